@@ -1,0 +1,70 @@
+//! The `battle` group. Criterion's elements are turns, unless a function's name says otherwise.
+
+mod boxed;
+#[path = "../shared/dyn_status.rs"]
+mod dyn_status;
+mod fights;
+mod flat;
+mod library;
+mod scaling;
+#[path = "../shared/seeded.rs"]
+mod seeded;
+mod weasel;
+
+use std::{hint::black_box, time::Duration};
+
+use criterion::{
+    BenchmarkGroup, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
+    measurement::WallTime,
+};
+
+use self::fights::{Ending, Fight};
+
+type Group<'a> = BenchmarkGroup<'a, WallTime>;
+
+/// Times all the fights, setup included, once it has seen that they end as in the flat loop.
+fn bench(group: &mut Group, name: &str, fights: &[Fight], mut play: impl FnMut(&Fight) -> Ending) {
+    let mut turns = 0;
+    for fight in fights {
+        let ending = play(fight);
+        assert_eq!(ending, flat::play(fight), "`{name}` and `flat` disagree on {fight:?}");
+        turns += ending.turns;
+    }
+    group.throughput(Throughput::Elements(turns));
+    group.bench_function(name, |bencher| {
+        bencher.iter(|| {
+            for fight in fights {
+                black_box(play(black_box(fight)));
+            }
+        });
+    });
+}
+
+fn battle(criterion: &mut Criterion) {
+    let group = &mut criterion.benchmark_group("battle");
+    group.sampling_mode(SamplingMode::Flat).sample_size(100);
+    group.warm_up_time(Duration::from_secs(1)).measurement_time(Duration::from_secs(10));
+
+    let fights = &fights::seeded(4_096);
+    let (mut events, mut boxed_events) = (Vec::new(), Vec::new());
+    for fight in fights {
+        library::play_recorded(fight, &mut events);
+        boxed::play(fight, &mut boxed_events);
+        assert_eq!(events.len(), boxed_events.len(), "`boxed` must report as much as the library");
+    }
+    bench(group, "flat", fights, flat::play);
+    bench(group, "engine", fights, library::play);
+    bench(group, "engine_events", fights, |fight| library::play_recorded(fight, &mut events));
+    bench(group, "boxed", fights, |fight| boxed::play(fight, &mut boxed_events));
+    group.sample_size(30).measurement_time(Duration::from_secs(18));
+    bench(group, "weasel", fights, weasel::play);
+
+    group.measurement_time(Duration::from_secs(3));
+    bench(group, "engine_stepped", fights, library::play_stepped);
+    bench(group, "engine_own_controller", fights, library::play_controlled);
+    library::copies(group, fights);
+    scaling::all(group, fights);
+}
+
+criterion_group!(benches, battle);
+criterion_main!(benches);

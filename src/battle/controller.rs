@@ -1,0 +1,220 @@
+//! What decides an entity's behaviour.
+
+use alloc::string::String;
+use core::ops::BitOr;
+
+use super::{action::Action, ctx::Ctx, event::Event, rules::Rules, state::Battle};
+use crate::ratio::Ratio;
+
+/// An entity's behaviour: a whole boss, or one mechanic of it.
+///
+/// Every hook has a default, and an entity with no controller takes the default action. A tuple of
+/// controllers is a controller, and so is [`Phases`](crate::Phases). Compose with those: mechanics
+/// that a struct forwards to by hand share one [claim](Ctx::claim).
+///
+/// ```
+/// use miniboss::{Choice, Controller, Ctx, Has, Lasts, Poison};
+///
+/// /// Its attacks poison.
+/// #[derive(Clone, Debug)]
+/// struct Venomous;
+///
+/// impl<R: Has<Poison>> Controller<R> for Venomous {
+///     fn act(&mut self, ctx: &mut Ctx<R>) -> Choice<R> {
+///         let Some(target) = ctx.target() else { return Choice::Defer };
+///         ctx.strike(target, ctx.me().atk());
+///         ctx.apply(target, Poison, 3, Lasts::Turns(2));
+///         Choice::Done
+///     }
+/// }
+/// ```
+#[allow(unused_variables)]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a controller for the rules `{R}`",
+    note = "implement `Controller<{R}>` for it"
+)]
+pub trait Controller<R: Rules> {
+    /// Which hooks to call and which events to hear. It is asked again after each hook.
+    ///
+    /// The default gets every hook and its own entity's events. Ask for less to run faster.
+    #[inline]
+    fn listens(&self) -> Listens {
+        Listens::DEFAULT
+    }
+
+    /// The share of max HP at or below which [`crossed`](Self::crossed) runs next.
+    #[inline]
+    fn threshold(&self) -> Option<Ratio> {
+        None
+    }
+
+    /// Checks the settings in a setup, a summon or a load. It must pass for every state that play
+    /// can reach, or a save of that state will not load.
+    ///
+    /// # Errors
+    ///
+    /// Names the setting that is wrong.
+    #[inline]
+    fn check(&self, battle: &Battle<R>) -> Result<(), Invalid> {
+        Ok(())
+    }
+
+    /// Runs once in a battle: as it starts, as the entity joins or as the phase begins. An entity
+    /// that joins fallen starts when it is revived.
+    #[inline]
+    fn start(&mut self, ctx: &mut Ctx<'_, R>) {}
+
+    /// Runs as the entity's turn starts, unless it is stunned.
+    #[inline]
+    fn turn_start(&mut self, ctx: &mut Ctx<'_, R>) {}
+
+    /// Chooses an action that no mechanic has claimed.
+    #[inline]
+    fn act(&mut self, ctx: &mut Ctx<'_, R>) -> Choice<R> {
+        Choice::Defer
+    }
+
+    /// Carries out the action that this mechanic [claimed](Ctx::claim) or
+    /// [announced](Ctx::announce). By default it [delivers](Ctx::deliver) the announced strikes.
+    #[inline]
+    fn perform(&mut self, ctx: &mut Ctx<'_, R>) {
+        ctx.deliver();
+    }
+
+    /// Runs as the entity's turn ends, unless it is stunned.
+    #[inline]
+    fn turn_end(&mut self, ctx: &mut Ctx<'_, R>) {}
+
+    /// Runs when the entity is up with HP at or below its [`threshold`](Self::threshold), which is
+    /// checked on starting, on reviving and in reaction to a loss of HP.
+    ///
+    /// It runs again while that still holds, so it must lower the threshold or end it.
+    #[inline]
+    fn crossed(&mut self, ctx: &mut Ctx<'_, R>) {}
+
+    /// Hears an event, after the hook or action that caused it. [`Event`] says which are heard.
+    /// A fallen entity hears only its own fall.
+    #[inline]
+    fn react(&mut self, ctx: &mut Ctx<'_, R>, event: &Event<R>) {}
+}
+
+/// Hands `event` to `controller` if it is within what that one listens to.
+pub(crate) fn hear<R: Rules>(
+    controller: &mut impl Controller<R>,
+    ctx: &mut Ctx<'_, R>,
+    event: &Event<R>,
+) {
+    let subject = event.entity().and_then(|id| ctx.entity(id));
+    if subject.is_some_and(|subject| ctx.me().hears(controller.listens(), subject, event)) {
+        controller.react(ctx, event);
+    }
+}
+
+/// What [`Controller::act`] decides.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Choice<R: Rules> {
+    /// Leave it to the next mechanic, and in the end to the default action: attack the opponent
+    /// that joined first.
+    Defer,
+    /// Take this action. If it is not legal, an event says so and the default action is taken:
+    /// [`Battle::check`] tells beforehand.
+    Take(Action<R>),
+    /// The hook has acted through its [`Ctx`].
+    Done,
+    /// Stop the battle at a [`Prompt`](crate::Prompt).
+    Prompt,
+}
+
+/// A set of hooks and events that a controller wants. Combine them with `|`.
+///
+/// `start`, `perform` and `crossed` need no asking.
+///
+/// ```
+/// use miniboss::Listens;
+///
+/// let avenger = Listens::TURN_END | Listens::SIDE;
+/// assert!(avenger.contains(Listens::OWN));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Listens(u8);
+
+impl Listens {
+    /// No hooks and no events.
+    pub const NOTHING: Self = Self(0);
+    /// [`Controller::turn_start`].
+    pub const TURN_START: Self = Self(1);
+    /// [`Controller::act`].
+    pub const ACT: Self = Self(2);
+    /// [`Controller::turn_end`].
+    pub const TURN_END: Self = Self(4);
+    /// Events about its own entity.
+    pub const OWN: Self = Self(8);
+    /// Events about anyone on its side, itself included.
+    pub const SIDE: Self = Self(8 + 16);
+    /// Events about anyone.
+    pub const EVERYONE: Self = Self(8 + 16 + 32);
+    /// [`Event::Acted`] too, within whichever of those three it has.
+    pub const ACTED: Self = Self(64);
+    /// The three turn hooks, and [`OWN`](Self::OWN).
+    pub const DEFAULT: Self = Self(1 + 2 + 4 + 8);
+
+    #[inline]
+    pub(crate) fn has_turn_hook(self) -> bool {
+        self.0 & (Self::TURN_START | Self::ACT | Self::TURN_END).0 != 0
+    }
+
+    /// Whether this set holds all of `other`.
+    #[inline]
+    pub const fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+}
+
+impl BitOr for Listens {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// A setting that is not allowed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Invalid {
+    /// It is 0.
+    #[error("`{field}` must be at least 1")]
+    Zero {
+        /// The setting.
+        field: &'static str,
+    },
+    /// It breaks some other rule.
+    #[error("`{field}` {problem}")]
+    Value {
+        /// The setting.
+        field: &'static str,
+        /// The rest of the sentence, such as "is 70, above `max_hp` of 60".
+        problem: String,
+    },
+}
+
+impl Invalid {
+    /// The check that most settings need.
+    ///
+    /// # Errors
+    ///
+    /// [`Invalid::Zero`] if `value` is 0.
+    #[inline]
+    pub fn if_zero(field: &'static str, value: u32) -> Result<(), Self> {
+        if value == 0 { Err(Self::Zero { field }) } else { Ok(()) }
+    }
+
+    /// The setting's name.
+    pub fn field(&self) -> &'static str {
+        match self {
+            Self::Zero { field } | Self::Value { field, .. } => field,
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Where events go.
+
+use alloc::vec::Vec;
+
+use super::{entity::Entity, event::Event, id::EntityId, rules::Rules};
+
+/// Where a battle's events go: `()` to drop them at no cost, a `Vec`, a
+/// [`CombatLog`](crate::CombatLog), a pair of sinks, or the game's own.
+///
+/// ```
+/// use miniboss::{Cast, Event, Rules, Sink};
+///
+/// struct CountFalls(u32);
+///
+/// impl<R: Rules> Sink<R> for CountFalls {
+///     fn record(&mut self, event: Event<R>, _: Cast<'_, R>) {
+///         self.0 += u32::from(matches!(event, Event::Fell { .. }));
+///     }
+/// }
+/// ```
+pub trait Sink<R: Rules> {
+    /// Takes an event.
+    fn record(&mut self, event: Event<R>, cast: Cast<'_, R>);
+
+    /// Whether events are wanted. If not, none are built.
+    #[inline(always)]
+    fn is_on(&self) -> bool {
+        true
+    }
+}
+
+impl<R: Rules> Sink<R> for () {
+    #[inline(always)]
+    fn record(&mut self, _: Event<R>, _: Cast<'_, R>) {}
+
+    #[inline(always)]
+    fn is_on(&self) -> bool {
+        false
+    }
+}
+
+impl<R: Rules> Sink<R> for Vec<Event<R>> {
+    #[inline(always)]
+    fn record(&mut self, event: Event<R>, _: Cast<'_, R>) {
+        self.push(event);
+    }
+}
+
+impl<R: Rules, A: Sink<R>, B: Sink<R>> Sink<R> for (A, B) {
+    #[inline]
+    fn record(&mut self, event: Event<R>, cast: Cast<'_, R>) {
+        if self.0.is_on() {
+            self.0.record(event, cast);
+        }
+        if self.1.is_on() {
+            self.1.record(event, cast);
+        }
+    }
+
+    #[inline]
+    fn is_on(&self) -> bool {
+        self.0.is_on() || self.1.is_on()
+    }
+}
+
+/// What a [`Sink`] can look up about an event: its round, and who it names.
+#[derive(Clone, Copy, Debug)]
+pub struct Cast<'a, R: Rules> {
+    entities: &'a [Entity<R>],
+    round: u32,
+}
+
+impl<'a, R: Rules> Cast<'a, R> {
+    #[inline(always)]
+    pub(crate) fn new(entities: &'a [Entity<R>], round: u32) -> Self {
+        Self { entities, round }
+    }
+
+    /// The round of the event.
+    #[inline]
+    pub fn round(self) -> u32 {
+        self.round
+    }
+
+    /// An entity that the event names, even an add that has just fallen. It may already show the
+    /// rest of the action, so take its name and data from here, and figures from the event.
+    pub fn entity(self, id: EntityId) -> Option<&'a Entity<R>> {
+        self.entities.binary_search_by_key(&id, Entity::id).ok().map(|at| &self.entities[at])
+    }
+}

@@ -1,0 +1,34 @@
+use core::fmt;
+
+/// The telegraphs of the four minibosses. `Display` gives the English text; match on the key to
+/// translate it.
+///
+/// A game with telegraphs of its own wraps these in its own enum, with a `From` impl.
+///
+/// ```
+/// assert_eq!(miniboss::Telegraph::Chant.to_string(), "Chanting to summon allies...");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Telegraph {
+    /// The opening shield rises.
+    Aegis,
+    /// The next action is a summon.
+    Chant,
+    /// Enrage begins.
+    Fury,
+    /// Reflect begins.
+    Veil,
+}
+
+impl fmt::Display for Telegraph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Aegis => "An Aegis shimmers into being!",
+            Self::Chant => "Chanting to summon allies...",
+            Self::Fury => "Blood fury courses through veins!",
+            Self::Veil => "The Mirror Veil shimmers into place...",
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! The battle's generator.
+
+use rand_pcg::{Pcg32, rand_core::Rng};
+
+use crate::ratio::Ratio;
+
+/// Where the rolls of a [forked](crate::BattleEngine::fork) battle come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Luck {
+    /// A generator with this seed.
+    Seed(u64),
+    /// Every roll is its lowest: the weakest strikes, and no chance below 100% comes up.
+    Low,
+    /// Every roll is its highest: the strongest strikes, and every chance above 0% comes up.
+    High,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Dice {
+    Seeded(Pcg32),
+    Low,
+    High,
+}
+
+impl Dice {
+    #[inline]
+    pub fn new(luck: Luck) -> Self {
+        match luck {
+            Luck::Seed(seed) => Self::resume(scatter(seed)),
+            Luck::Low => Self::Low,
+            Luck::High => Self::High,
+        }
+    }
+
+    /// The generator at `state`, on PCG's default stream.
+    #[inline]
+    pub fn resume(state: u64) -> Self {
+        Self::Seeded(Pcg32::from_state(state, 0x0a02_bdbf_7bb3_c0a7))
+    }
+
+    /// A uniform draw below `bound`. A bound of 0 or 1 gives 0 and draws nothing.
+    #[inline]
+    pub fn roll(&mut self, bound: u32) -> u32 {
+        match self {
+            Self::Seeded(generator) if bound > 1 => loop {
+                // Lemire's method, written out because saves depend on its exact draws.
+                let product = u64::from(generator.next_u32()) * u64::from(bound);
+                let low = product as u32;
+                if low >= bound || low >= bound.wrapping_neg() % bound {
+                    return (product >> 32) as u32;
+                }
+            },
+            Self::High => bound.saturating_sub(1),
+            _ => 0,
+        }
+    }
+
+    /// Scales `power` by a draw from 100% - `spread` to 100% + `spread`, which is at most 100%.
+    #[inline(always)]
+    pub fn spread(&mut self, power: u32, spread: Ratio) -> u32 {
+        if spread == Ratio::ZERO { power } else { self.draw_spread(power, spread) }
+    }
+
+    #[inline]
+    fn draw_spread(&mut self, power: u32, spread: Ratio) -> u32 {
+        let spread = spread.basis_points();
+        let draw = Ratio::ONE.basis_points() - spread + self.roll(2 * spread + 1);
+        Ratio::from_basis_points(draw).scale(power)
+    }
+
+    /// Dice that give the lowest and the highest roll that these can.
+    pub fn extremes(&self) -> [Self; 2] {
+        match self {
+            Self::Seeded(_) => [Self::Low, Self::High],
+            fixed => [fixed.clone(), fixed.clone()],
+        }
+    }
+}
+
+/// One step of SplitMix64, so that neighbouring seeds start at unrelated states.
+#[inline]
+fn scatter(seed: u64) -> u64 {
+    let mixed = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    mixed ^ (mixed >> 31)
+}

@@ -1,0 +1,5 @@
+//! Building a boss out of mechanics.
+
+pub(crate) mod cadence;
+pub(crate) mod phases;
+mod tuple;

@@ -1,0 +1,182 @@
+//! What goes into a hit, and what comes out of it.
+
+use core::ops::{BitOr, Deref};
+
+use crate::ratio::Ratio;
+
+/// A set of up to 32 labels on a strike, whose meaning is the game's.
+///
+/// ```
+/// use miniboss::Tags;
+///
+/// const FIRE: Tags = Tags::from_bits(1 << 0);
+/// const MELEE: Tags = Tags::from_bits(1 << 1);
+/// assert!((FIRE | MELEE).contains(FIRE));
+/// assert!(!MELEE.contains(FIRE));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub struct Tags(u32);
+
+impl Tags {
+    /// No tags.
+    pub const NONE: Self = Self(0);
+
+    /// One tag for each bit that is set.
+    pub const fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    /// The set as bits.
+    pub const fn bits(self) -> u32 {
+        self.0
+    }
+
+    /// `self | other`, for constants.
+    #[must_use]
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Whether this set holds all of `tags`.
+    #[inline]
+    pub const fn contains(self, tags: Self) -> bool {
+        self.0 & tags.0 == tags.0
+    }
+}
+
+impl BitOr for Tags {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        self.union(other)
+    }
+}
+
+/// A blow before any status has touched it. A bare `u32` converts to an untagged one.
+///
+/// ```
+/// use miniboss::{Strike, Tags};
+///
+/// const FIRE: Tags = Tags::from_bits(1);
+/// let fireball = Strike::new(24).tagged(FIRE);
+/// assert_eq!(fireball.power, 24);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
+#[non_exhaustive]
+pub struct Strike {
+    /// The attack that enters the pipeline.
+    pub power: u32,
+    /// The game's labels, which statuses can read.
+    pub tags: Tags,
+}
+
+impl Strike {
+    /// An untagged strike.
+    pub const fn new(power: u32) -> Self {
+        Self { power, tags: Tags::NONE }
+    }
+
+    /// Adds tags.
+    #[must_use]
+    pub const fn tagged(self, tags: Tags) -> Self {
+        Self { tags: self.tags.union(tags), ..self }
+    }
+}
+
+impl From<u32> for Strike {
+    #[inline]
+    fn from(power: u32) -> Self {
+        Self::new(power)
+    }
+}
+
+/// Where a hit came from, which decides the stages that it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum HitKind {
+    /// An ordinary strike: all five stages.
+    Strike,
+    /// A counterattack: all five stages, and it is not countered.
+    Counter,
+    /// What a Reflect returned: absorb and land only.
+    Reflected,
+    /// Damage with no attacker, such as poison: absorb, unless it pierces, and land.
+    Indirect,
+}
+
+/// The figures of one hit, stage by stage.
+///
+/// ```
+/// use miniboss::{Effects, Hit};
+///
+/// let (mut none, mut hp) = (Effects::<(), (), ()>::default(), 5);
+/// let event = Hit::new(20).multiply(&none).mitigate(4, &none).absorb(&mut none).land(&mut hp).reflect(&none);
+/// assert_eq!((event.attack, event.damage, event.lost), (20, 16, 5));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct DamageEvent {
+    /// Where the hit came from.
+    pub kind: HitKind,
+    /// The strike's tags. A reflected hit has none.
+    pub tags: Tags,
+    /// The attack after stage 1, multiply.
+    pub attack: u32,
+    /// The damage after stage 2, mitigate.
+    pub damage: u32,
+    /// What the defender's statuses took in stage 3, absorb.
+    pub absorbed: u32,
+    /// The HP lost in stage 4, land.
+    pub lost: u32,
+    /// What stage 5, reflect, sends back at the attacker.
+    pub reflected: u32,
+}
+
+impl DamageEvent {
+    #[inline(always)]
+    pub(crate) const fn begin(kind: HitKind, strike: Strike) -> Self {
+        Self {
+            kind,
+            tags: strike.tags,
+            attack: strike.power,
+            damage: 0,
+            absorbed: 0,
+            lost: 0,
+            reflected: 0,
+        }
+    }
+}
+
+/// A hit as a status's hook sees it. It dereferences to the [`DamageEvent`] so far, with 0 for the
+/// stages still to come.
+#[derive(Clone, Copy, Debug)]
+pub struct HitView {
+    pub(crate) event: DamageEvent,
+    /// Whether the hook runs in a batch. A constant once inlined.
+    pub(crate) in_lanes: bool,
+}
+
+impl HitView {
+    /// The same result as [`Ratio::scale`], in a form that vectorises when the hook runs in a
+    /// [`Batch`](crate::Batch).
+    #[inline(always)]
+    pub fn scale(&self, ratio: Ratio, value: u32) -> u32 {
+        if self.in_lanes { ratio.scale_in_lanes(value) } else { ratio.scale(value) }
+    }
+}
+
+impl Deref for HitView {
+    type Target = DamageEvent;
+
+    #[inline(always)]
+    fn deref(&self) -> &DamageEvent {
+        &self.event
+    }
+}

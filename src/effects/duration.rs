@@ -1,0 +1,90 @@
+//! How long a status lasts.
+
+/// How long a status lasts, counted in its bearer's turns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Lasts {
+    /// Until it is spent or removed.
+    #[default]
+    Forever,
+    /// Until the bearer's next turn starts.
+    UntilNextTurn,
+    /// For the bearer's next N whole turns: one that has begun does not count.
+    ///
+    /// 0 applies nothing, and a setup refuses it. N stops at 2,147,483,647.
+    Turns(u32),
+}
+
+/// 0 is forever and 1 is until the next turn. Otherwise it is twice the turns left, plus 1 once
+/// the first of them has begun, so applying a status need not know whose turn it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Timer(u32);
+
+impl Timer {
+    /// `None` for 0 turns.
+    #[inline]
+    pub(crate) fn new(lasts: Lasts) -> Option<Self> {
+        match lasts {
+            Lasts::Forever => Some(Self(0)),
+            Lasts::UntilNextTurn => Some(Self(1)),
+            Lasts::Turns(0) => None,
+            Lasts::Turns(turns) => Some(Self(turns.min(u32::MAX / 2) * 2)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn lasts(self) -> Lasts {
+        match self.0 {
+            0 => Lasts::Forever,
+            1 => Lasts::UntilNextTurn,
+            halves => Lasts::Turns(halves / 2),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has_begun(self) -> bool {
+        self.0 > 1 && self.0 % 2 == 1
+    }
+
+    /// Returns whether the status goes on.
+    #[inline]
+    pub(crate) fn start_turn(&mut self) -> bool {
+        if self.0 > 1 {
+            self.0 |= 1;
+        }
+        self.0 != 1
+    }
+
+    /// Returns whether the status goes on.
+    #[inline]
+    pub(crate) fn end_turn(&mut self) -> bool {
+        if !self.has_begun() {
+            return true;
+        }
+        self.0 -= 3;
+        self.0 != 0
+    }
+
+    /// The turn starts and ends that it has left, after any turn in progress.
+    fn reach(self) -> u32 {
+        match self.0 {
+            0 => u32::MAX,
+            halves if self.has_begun() => halves - 3,
+            halves => halves,
+        }
+    }
+
+    pub(crate) fn longer(self, new: Self) -> Self {
+        if new.reach() > self.reach() { new } else { self }
+    }
+
+    pub(crate) fn extended(self, new: Self) -> Self {
+        match (self.lasts(), new.lasts()) {
+            (Lasts::Turns(held), Lasts::Turns(more)) => {
+                Self((held + more).min(u32::MAX / 2) * 2 + self.0 % 2)
+            }
+            _ => self.longer(new),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Finding a status in a stack by its type.
+
+use core::marker::PhantomData;
+
+use super::{
+    duration::Lasts,
+    slot::{Cell, Slot, for_tuples},
+    stack::Stack,
+    status::Status,
+    upkeep,
+};
+
+/// Says that these statuses include `X`. The compiler infers `Path`, the way to it.
+#[diagnostic::on_unimplemented(
+    message = "this stack has no status `{X}`",
+    label = "`{X}` is not in the stack's type",
+    note = "add `{X}` to its slot of `Effects<S, R, E, P>`"
+)]
+pub trait Holds<X: Status, Path>: Slot {
+    const POSITION: u32;
+    fn cell(cells: &Self::Cells) -> &Cell<X::State>;
+    fn cell_mut(cells: &mut Self::Cells) -> &mut Cell<X::State>;
+}
+
+#[derive(Debug)]
+pub enum Here {}
+
+#[derive(Debug)]
+pub struct Member<const INDEX: usize, Path>(PhantomData<Path>);
+
+#[diagnostic::do_not_recommend]
+impl<X: Status> Holds<X, Here> for X {
+    const POSITION: u32 = 0;
+
+    #[inline(always)]
+    fn cell(cell: &Self::Cells) -> &Cell<X::State> {
+        cell
+    }
+
+    #[inline(always)]
+    fn cell_mut(cell: &mut Self::Cells) -> &mut Cell<X::State> {
+        cell
+    }
+}
+
+macro_rules! tuple_holds {
+    ([$($before:ident)*]) => {};
+    ([$($before:ident)*] $member:ident $index:tt $($after:ident $later:tt)*) => {
+        #[diagnostic::do_not_recommend]
+        impl<X: Status, Path, $($before: Slot,)* $member: Holds<X, Path>, $($after: Slot),*>
+            Holds<X, Member<$index, Path>> for ($($before,)* $member, $($after),*)
+        {
+            const POSITION: u32 = $($before::LEN +)* $member::POSITION;
+
+            #[inline(always)]
+            fn cell(cells: &Self::Cells) -> &Cell<X::State> {
+                $member::cell(&cells.$index)
+            }
+
+            #[inline(always)]
+            fn cell_mut(cells: &mut Self::Cells) -> &mut Cell<X::State> {
+                $member::cell_mut(&mut cells.$index)
+            }
+        }
+        tuple_holds!([$($before)* $member] $($after $later)*);
+    };
+    ($($members:tt)*) => {
+        tuple_holds!([] $($members)*);
+    };
+}
+
+for_tuples!(tuple_holds);
+
+/// The place of `X` among the slots `S`, as a value: an inferred path cannot appear in an impl's
+/// header, but it can in the body of a constant.
+#[derive(Debug)]
+pub struct Key<S: Slot, X: Status> {
+    pub(crate) bit: u64,
+    cell: fn(&S::Cells) -> &Cell<X::State>,
+    cell_mut: fn(&mut S::Cells) -> &mut Cell<X::State>,
+}
+
+impl<S: Slot, X: Status> Key<S, X> {
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn find<Path>() -> Self
+    where
+        S: Holds<X, Path>,
+    {
+        Self { bit: 1 << S::POSITION, cell: S::cell, cell_mut: S::cell_mut }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, stack: &impl Stack<Slots = S>) -> Option<X::State> {
+        (stack.held() & self.bit != 0).then(|| (self.cell)(stack.cells()).state)
+    }
+
+    /// Returns whether the status took: it is held now, or it was and this ended it.
+    #[inline(always)]
+    pub(crate) fn apply(
+        &self,
+        stack: &mut impl Stack<Slots = S>,
+        state: X::State,
+        lasts: Lasts,
+    ) -> bool {
+        let (held, cells) = stack.parts();
+        upkeep::apply::<X>(held, self.bit, (self.cell_mut)(cells), state, lasts)
+    }
+}

@@ -1,0 +1,197 @@
+//! What a game implements to add a status.
+
+use core::fmt::{self, Debug};
+
+use super::duration::Lasts;
+use crate::{
+    damage::{HitView, Strike},
+    stats::Stat,
+};
+
+/// A status: a zero-sized marker, whose state lives in an [`Effects`](crate::Effects).
+///
+/// Every status also has a role, which decides its slot: [`Absorbs`], [`Reflects`],
+/// [`Multiplies`] or [`Passive`]. The hooks here work in any slot.
+/// They must depend on their arguments alone: previews and the engine also call them on copies.
+///
+/// ```
+/// use miniboss::{Effects, Lasts, Passive, Stat, Status};
+///
+/// struct Haste;
+///
+/// impl Status for Haste {
+///     const NAME: &'static str = "Haste";
+///     type State = u32;
+///
+///     fn stat(bonus: u32, stat: Stat, value: u32) -> u32 {
+///         if stat == Stat::Spd { value.saturating_add(bonus) } else { value }
+///     }
+/// }
+///
+/// impl Passive for Haste {}
+///
+/// let mut effects = Effects::<(), (), (), Haste>::default();
+/// effects.apply(Haste, 5, Lasts::Forever);
+/// assert_eq!(effects.stat(Stat::Spd, 10), 15);
+/// ```
+#[allow(unused_variables)]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a status",
+    note = "implement `Status` for it, and one of `Absorbs`, `Reflects`, `Multiplies` and `Passive`"
+)]
+pub trait Status: Sized + 'static {
+    /// The name in lists, logs and saves. No two statuses of a stack may share one.
+    const NAME: &'static str;
+
+    /// What one bearer holds: points, a ratio, an `Option<EntityId>`, or `()`.
+    type State: Copy + Default + PartialEq + Debug + Send + Sync + 'static;
+
+    /// Whether a dispel takes it as a buff or as a debuff.
+    const POLARITY: Polarity = Polarity::Buff;
+
+    /// Whether its bearer loses the turns that begin while it is held.
+    const STUNS: bool = false;
+
+    /// Whether [`Action::Defend`](crate::Action::Defend) applies it, in its default state, until
+    /// the bearer's next turn.
+    const DEFENDS: bool = false;
+
+    /// Lets the pipeline call this status's hit hooks even where it is absent, and discard the
+    /// result. That removes a branch, so a [`Batch`](crate::Batch) can use vector instructions.
+    ///
+    /// Set it when those hooks are plain arithmetic that cannot panic on any state. Mark them
+    /// `#[inline]`, and scale with [`HitView::scale`]. Results are the same either way.
+    const BRANCH_FREE: bool = false;
+
+    /// How a second application joins the first. By default it replaces it.
+    #[inline]
+    fn merge(held: Self::State, new: Self::State) -> Merge<Self::State> {
+        Merge::Replace(new)
+    }
+
+    /// Whether this state is used up, which ends the status.
+    #[inline]
+    fn is_spent(state: Self::State) -> bool {
+        false
+    }
+
+    /// The number that a UI shows beside the name, or 0 for none.
+    #[inline]
+    fn strength(state: Self::State) -> u32 {
+        0
+    }
+
+    /// Changes the bearer's ATK, DEF or SPD.
+    #[inline]
+    fn stat(state: Self::State, stat: Stat, value: u32) -> u32 {
+        value
+    }
+
+    /// Scales the damage of a strike on the bearer, at the end of stage 2. It may return 0.
+    #[inline]
+    fn damage_taken(state: Self::State, damage: u32, hit: &HitView) -> u32 {
+        damage
+    }
+
+    /// Runs as the bearer's turn starts.
+    #[inline]
+    fn turn_start(state: &mut Self::State) -> Option<Tick> {
+        None
+    }
+
+    /// Runs as the bearer's turn ends, before durations count down.
+    #[inline]
+    fn turn_end(state: &mut Self::State) -> Option<Tick> {
+        None
+    }
+}
+
+/// The role of the `S` slot: takes damage before it lands.
+pub trait Absorbs: Status {
+    /// Returns how much of `damage` this status takes. It has no effect where `damage` is 0.
+    fn absorb(state: &mut Self::State, damage: u32, hit: &HitView) -> u32;
+}
+
+/// The role of the `R` slot: sends damage back at the attacker.
+pub trait Reflects: Status {
+    /// Returns the damage to send back for `lost` HP. It has no effect where `lost` is 0, and
+    /// what several statuses return adds up.
+    fn reflect(state: Self::State, lost: u32, hit: &HitView) -> u32;
+}
+
+/// The role of the `E` slot: changes the bearer's strikes.
+pub trait Multiplies: Status {
+    /// Returns the new attack.
+    fn multiply(state: Self::State, attack: u32, hit: &HitView) -> u32;
+}
+
+/// The role of the `P` slot: a status that needs only the hooks of [`Status`].
+pub trait Passive: Status {}
+
+/// What comes of applying a status that is already held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Merge<State> {
+    /// This state, with the new duration.
+    Replace(State),
+    /// This state, with the longer of the two durations.
+    Combine(State),
+    /// This state, with the two durations added.
+    Extend(State),
+    /// No change, as when the held one is the stronger.
+    Keep,
+}
+
+/// What a status does to its bearer as a turn starts or ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tick {
+    /// Damage that shields absorb, and that nothing reflects.
+    Damage(Strike),
+    /// Damage that goes past shields.
+    Pierce(Strike),
+    /// Healing.
+    Heal(u32),
+}
+
+/// Which dispels remove a status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Polarity {
+    /// It helps its bearer.
+    Buff,
+    /// It harms its bearer.
+    Debuff,
+    /// Neither, such as a stance or a mark of the story.
+    Neutral,
+}
+
+/// A held status, as a UI lists it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StatusInfo {
+    /// [`Status::NAME`].
+    pub name: &'static str,
+    /// [`Status::strength`].
+    pub strength: u32,
+    /// What is left of its duration. A turn in progress counts until it ends.
+    pub lasts: Lasts,
+    /// [`Status::POLARITY`].
+    pub polarity: Polarity,
+}
+
+/// As in `Shield 36` or `Reflect 50 (2 turns)`.
+impl fmt::Display for StatusInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)?;
+        if self.strength != 0 {
+            write!(f, " {}", self.strength)?;
+        }
+        match self.lasts {
+            Lasts::Forever => Ok(()),
+            Lasts::UntilNextTurn => f.write_str(" (until next turn)"),
+            Lasts::Turns(1) => f.write_str(" (1 turn)"),
+            Lasts::Turns(turns) => write!(f, " ({turns} turns)"),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! What is known of a stack at compile time.
+
+use super::status::Status;
+use crate::limits::MAX_STATUSES;
+
+/// The statuses of a slot or a stack. Bit `i` of each mask is about `names[i]`.
+#[derive(Clone, Copy, Debug)]
+pub struct Table {
+    pub(crate) len: usize,
+    pub(crate) names: [&'static str; MAX_STATUSES],
+    pub(crate) stuns: u64,
+    pub(crate) defends: u64,
+    pub(crate) branch_free: u64,
+}
+
+impl Table {
+    pub(crate) const EMPTY: Self =
+        Self { len: 0, names: [""; MAX_STATUSES], stuns: 0, defends: 0, branch_free: 0 };
+
+    pub(crate) const fn of<X: Status>() -> Self {
+        assert!(
+            size_of::<X>() == 0,
+            "a status is a zero-sized marker: move its fields into its `State`"
+        );
+        let mut names = Self::EMPTY.names;
+        names[0] = X::NAME;
+        Self {
+            len: 1,
+            names,
+            stuns: X::STUNS as u64,
+            defends: X::DEFENDS as u64,
+            branch_free: X::BRANCH_FREE as u64,
+        }
+    }
+
+    pub(crate) const fn join(mut self, other: &Self) -> Self {
+        assert!(self.len + other.len <= MAX_STATUSES, "a stack holds at most 64 statuses");
+        if other.len == 0 {
+            return self;
+        }
+        self.stuns |= other.stuns << self.len;
+        self.defends |= other.defends << self.len;
+        self.branch_free |= other.branch_free << self.len;
+        let mut next = 0;
+        while next < other.len {
+            assert!(
+                self.position(other.names[next]).is_none(),
+                "two statuses of this stack share a `NAME`: saves and lists need each to have its own"
+            );
+            self.names[self.len] = other.names[next];
+            self.len += 1;
+            next += 1;
+        }
+        self
+    }
+
+    pub(crate) const fn position(&self, name: &str) -> Option<usize> {
+        let mut index = 0;
+        while index < self.len {
+            if same(self.names[index].as_bytes(), name.as_bytes()) {
+                return Some(index);
+            }
+            index += 1;
+        }
+        None
+    }
+}
+
+/// `==` for constants, where slices do not have it.
+const fn same(left: &[u8], right: &[u8]) -> bool {
+    if left.len() != right.len() {
+        return false;
+    }
+    let mut matched = 0;
+    while matched < left.len() && left[matched] == right[matched] {
+        matched += 1;
+    }
+    matched == left.len()
+}
+
+/// Each set bit of `mask` alone, from the lowest.
+#[inline]
+pub(crate) fn bits(mut mask: u64) -> impl Iterator<Item = u64> + Clone {
+    core::iter::from_fn(move || {
+        let lowest = mask & mask.wrapping_neg();
+        mask ^= lowest;
+        (lowest != 0).then_some(lowest)
+    })
+}

@@ -1,0 +1,26 @@
+//! The limits that keep every step finite and every load small.
+//!
+//! A later version may raise them.
+
+/// Statuses in one stack. More do not compile.
+pub const MAX_STATUSES: usize = 64;
+
+/// Entities that are up at once. A setup with more is refused; a summon or a revival fails, and
+/// [`Event::LimitReached`](crate::Event::LimitReached) says so.
+pub const MAX_LIVING: usize = 4_096;
+
+/// Entities in a setup, the fallen included, and likewise its recipes. More are refused.
+pub const MAX_SETUP: usize = 65_536;
+
+/// Reactions in one step. The rest are dropped, and an event says so.
+pub const MAX_REACTIONS: usize = 65_536;
+
+/// Actions in one turn. Then the turn ends, and an event says so.
+pub const MAX_ACTIONS: u32 = 256;
+
+/// Blows in one announced action, so that a save cannot hold an endless one. More are cut to this
+/// as it is announced, and an event says so.
+pub const MAX_BLOWS: u32 = 1_024;
+
+/// Bytes in a save or a replay. More is an error, on writing and on reading.
+pub const MAX_FILE_BYTES: usize = 64 << 20;

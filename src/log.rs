@@ -1,0 +1,150 @@
+//! Events in plain English.
+
+use alloc::{format, string::String, vec::Vec};
+use core::fmt;
+
+use crate::{Action, Cast, DamageEvent, EntityId, Event, HitKind, Limit, Rules, Sink};
+
+/// A [`Sink`] that writes a battle up in English, with its telegraphs kept apart from its messages.
+/// It grows with the battle until you [`clear`](Self::clear) it.
+///
+/// ```
+/// use miniboss::*;
+///
+/// let hero = Spawn::new("Hero", Stats::new(200, 20, 2, 12));
+/// let mut battle = Setup::new(Stock, [hero], [shielded_miniboss()]).start()?;
+/// let mut log = CombatLog::new();
+/// battle.run(&mut log);
+///
+/// assert_eq!(log.telegraphs().next().unwrap().text, "An Aegis shimmers into being!");
+/// assert_eq!(log.messages().last().unwrap().text, "The battle ends: the party wins.");
+/// # Ok::<(), SetupError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CombatLog<R: Rules> {
+    entries: Vec<LogEntry<R>>,
+}
+
+/// One line of a [`CombatLog`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LogEntry<R: Rules> {
+    /// The round that it happened in.
+    pub round: u32,
+    /// The line, with entities' names. For a telegraph it is the key's text, to the letter.
+    pub text: String,
+    /// What happened, for a game that styles or translates its lines.
+    pub event: Event<R>,
+}
+
+impl<R: Rules> CombatLog<R> {
+    /// An empty log.
+    pub const fn new() -> Self {
+        Self { entries: Vec::new() }
+    }
+
+    /// Messages and telegraphs together, in order.
+    pub fn entries(&self) -> &[LogEntry<R>] {
+        &self.entries
+    }
+
+    /// Everything but the telegraphs.
+    pub fn messages(&self) -> impl DoubleEndedIterator<Item = &LogEntry<R>> {
+        self.entries.iter().filter(|entry| entry.event.telegraph().is_none())
+    }
+
+    /// The telegraphs alone.
+    pub fn telegraphs(&self) -> impl DoubleEndedIterator<Item = &LogEntry<R>> {
+        self.entries.iter().filter(|entry| entry.event.telegraph().is_some())
+    }
+
+    /// Empties it.
+    pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+}
+
+impl<R: Rules> Sink<R> for CombatLog<R> {
+    fn record(&mut self, event: Event<R>, cast: Cast<'_, R>) {
+        if let Some(text) = describe(&event, cast) {
+            self.entries.push(LogEntry { round: cast.round(), text, event });
+        }
+    }
+}
+
+/// Every entry, one to a line.
+impl<R: Rules> fmt::Display for CombatLog<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.entries.iter().try_for_each(|entry| writeln!(f, "{}", entry.text))
+    }
+}
+
+/// `None` for bookkeeping that a reader would not want.
+fn describe<R: Rules>(event: &Event<R>, cast: Cast<'_, R>) -> Option<String> {
+    let name = |id: EntityId| cast.entity(id).map_or("Someone", |entity| entity.name());
+    let who = event.entity().map_or("", name);
+    Some(match *event {
+        Event::RoundStarted { round } => format!("Round {round}."),
+        Event::Joined { summoner: Some(summoner), .. } => {
+            format!("{} summons {who}.", name(summoner))
+        }
+        Event::Stunned { .. } => format!("{who} is stunned."),
+        Event::Acted { action: Action::Defend, .. } => format!("{who} defends."),
+        Event::Acted { action: Action::Pass, .. } => format!("{who} waits."),
+        Event::Acted { action: Action::Skill(skill), .. } => format!("{who} uses {skill}."),
+        Event::Refused { .. } => format!("{who} cannot do what it chose."),
+        Event::Hit { attacker, damage, .. } => hit(attacker.map_or("", name), who, &damage),
+        Event::Healed { amount, .. } => format!("{who} recovers {amount} HP."),
+        Event::StatsChanged { stats, .. } => {
+            format!(
+                "{who} now has max HP {}, ATK {}, DEF {} and SPD {}.",
+                stats.max_hp, stats.atk, stats.def, stats.spd
+            )
+        }
+        Event::StatusApplied { status, .. } => format!("{who} has {status}."),
+        Event::StatusEnded { entity, name } if cast.entity(entity)?.is_up() => {
+            format!("{who}'s {name} ends.")
+        }
+        Event::TargetableChanged { targetable: true, .. } => format!("{who} can be targeted."),
+        Event::TargetableChanged { .. } => format!("{who} cannot be targeted."),
+        Event::Fell { .. } => format!("{who} falls."),
+        Event::Revived { hp, .. } => format!("{who} rises with {hp} HP."),
+        Event::Left { fled: true, .. } => format!("{who} flees."),
+        Event::Left { .. } => format!("{who} leaves the battle."),
+        Event::PhaseEntered { phase, .. } => format!("{who} enters phase {phase}."),
+        Event::Telegraphed { .. } | Event::Announced { .. } => format!("{}", event.telegraph()?),
+        Event::IntentDelayed { .. } => format!("{who}'s move is delayed."),
+        Event::IntentMoved { target, .. } => format!("{who} turns on {}.", name(target)),
+        Event::IntentCancelled { .. } => format!("{who}'s move is cancelled."),
+        Event::LimitReached { limit: Limit::Entities } => {
+            "There is no room for anyone else.".into()
+        }
+        Event::LimitReached { limit: Limit::Reactions } => {
+            "A chain of reactions is cut short.".into()
+        }
+        Event::LimitReached { limit: Limit::Actions } => "The turn is cut short.".into(),
+        Event::LimitReached { limit: Limit::Blows } => "A flurry is cut short.".into(),
+        Event::Ended { outcome } => format!("The battle ends: {outcome}."),
+        Event::Joined { .. }
+        | Event::TurnStarted { .. }
+        | Event::Acted { .. }
+        | Event::StatusChanged { .. }
+        | Event::StatusEnded { .. }
+        | Event::IntentKept { .. } => return None,
+    })
+}
+
+fn hit(attacker: &str, target: &str, damage: &DamageEvent) -> String {
+    let lost = damage.lost;
+    let absorbed = if damage.absorbed == 0 {
+        String::new()
+    } else {
+        format!(" ({} absorbed)", damage.absorbed)
+    };
+    match damage.kind {
+        HitKind::Strike => format!("{attacker} hits {target} for {lost}{absorbed}."),
+        HitKind::Counter => format!("{attacker} counters {target} for {lost}{absorbed}."),
+        HitKind::Reflected => format!("{attacker} reflects {lost} onto {target}{absorbed}."),
+        HitKind::Indirect => format!("{target} suffers {lost}{absorbed}."),
+    }
+}

@@ -1,0 +1,166 @@
+//! The batch's loops: one simple pass for each status, which the compiler vectorises.
+//!
+//! Everything here must inline into its caller in `vector`, or it is compiled for the baseline.
+
+use core::{marker::PhantomData, ops::Range};
+
+use super::{
+    batch::Batch,
+    columns::{DamageColumns, EffectColumns},
+    pass::{self, Mode, Pass},
+};
+use crate::{
+    damage::{DamageEvent, HitKind, Tags},
+    effects::{
+        role::{ABSORB, Role},
+        slot::{Column, VisitColumn},
+        stack::Stack,
+        status::Status,
+    },
+};
+
+/// Few enough rows that a chunk stays in the first-level cache from pass to pass.
+const CHUNK: usize = 256;
+
+static NO_TAGS: [Tags; CHUNK] = [Tags::NONE; CHUNK];
+static ZEROS: [u32; CHUNK] = [0; CHUNK];
+
+#[inline(always)]
+pub(super) fn run<T: Stack>(batch: &mut Batch<'_, T>, out: &mut DamageColumns) {
+    let Batch { attackers, defenders, tags, .. } = batch;
+    let len = attackers.stat.len();
+    for start in (0..len).step_by(CHUNK) {
+        let rows = start..len.min(start + CHUNK);
+        let at = || rows.clone();
+        let tags = tags.map_or(&NO_TAGS[..], |tags| &tags[at()]);
+        let mut hit = Figures { kind: HitKind::Strike, tags, ..Figures::NONE };
+
+        let attack = &mut out.attack[at()];
+        attack.copy_from_slice(&attackers.stat[at()]);
+        each_status::<pass::Multiply, T>(attackers.effects, at(), hit, attack);
+        hit.attack = attack;
+
+        let damage = &mut out.damage[at()];
+        for ((damage, &attack), &def) in
+            damage.iter_mut().zip(hit.attack).zip(&defenders.stat[at()])
+        {
+            *damage = pass::after_armour(attack, def, Mode::Lanes);
+        }
+        each_status::<pass::Mitigate, T>(defenders.effects, at(), hit, damage);
+        hit.damage = damage;
+
+        let (absorbed, lost) = (&mut out.absorbed[at()], &mut out.lost[at()]);
+        absorbed.fill(0);
+        each_status::<pass::Absorb, T>(defenders.effects, at(), hit, absorbed);
+        land(hit.damage, absorbed, &mut defenders.hp[at()], lost);
+        (hit.absorbed, hit.lost) = (absorbed, lost);
+
+        let reflected = &mut out.reflected[at()];
+        reflected.fill(0);
+        each_status::<pass::Reflect, T>(defenders.effects, at(), hit, reflected);
+
+        let rebound = Figures { attack: reflected, damage: reflected, ..Figures::NONE };
+        let (absorbed, lost) = (&mut out.rebound_absorbed[at()], &mut out.rebound_lost[at()]);
+        absorbed.fill(0);
+        each_status::<pass::Absorb, T>(attackers.effects, at(), rebound, absorbed);
+        land(reflected, absorbed, &mut attackers.hp[at()], lost);
+    }
+}
+
+#[inline(always)]
+fn land(damage: &[u32], absorbed: &[u32], hp: &mut [u32], lost: &mut [u32]) {
+    for (((lost, hp), &damage), &absorbed) in lost.iter_mut().zip(hp).zip(damage).zip(absorbed) {
+        *lost = pass::land(damage, absorbed, hp, Mode::Lanes);
+    }
+}
+
+/// What earlier stages have worked out for a chunk.
+#[derive(Clone, Copy)]
+struct Figures<'a> {
+    kind: HitKind,
+    tags: &'a [Tags],
+    attack: &'a [u32],
+    damage: &'a [u32],
+    absorbed: &'a [u32],
+    lost: &'a [u32],
+}
+
+impl Figures<'_> {
+    const NONE: Self = Self {
+        kind: HitKind::Reflected,
+        tags: &NO_TAGS,
+        attack: &ZEROS,
+        damage: &ZEROS,
+        absorbed: &ZEROS,
+        lost: &ZEROS,
+    };
+}
+
+#[inline(always)]
+fn each_status<P: Pass, T: Stack>(
+    effects: &mut EffectColumns<T>,
+    rows: Range<usize>,
+    hits: Figures<'_>,
+    figure: &mut [u32],
+) {
+    T::visit_columns(
+        &mut effects.columns,
+        &mut Sweep::<P> { rows, hits, figure, small: pass::is_small::<T>(), pass: PhantomData },
+    );
+}
+
+struct Sweep<'a, P> {
+    rows: Range<usize>,
+    hits: Figures<'a>,
+    figure: &'a mut [u32],
+    small: bool,
+    pass: PhantomData<P>,
+}
+
+impl<P: Pass> VisitColumn for Sweep<'_, P> {
+    const SLOTS: u8 = P::SLOTS;
+
+    #[inline(always)]
+    fn visit<X: Status, K: Role<X>>(&mut self, column: &mut Column<X::State>) {
+        let (held, states) =
+            (&mut column.held[self.rows.clone()], &mut column.states[self.rows.clone()]);
+        // In a large stack most statuses are on no one. A fold vectorises, where `any` would not.
+        if X::BRANCH_FREE && self.small || held.iter().fold(0, |any, held| any | held) != 0 {
+            sweep::<P, X, K>(held, states, self.hits, self.figure);
+        }
+    }
+}
+
+/// The columns are parameters so that the compiler knows that they do not overlap.
+#[inline(always)]
+fn sweep<P: Pass, X: Status, K: Role<X>>(
+    held: &mut [u32],
+    states: &mut [X::State],
+    hits: Figures<'_>,
+    figure: &mut [u32],
+) {
+    // Cutting every column to one length lifts the bounds checks out of the loop.
+    let len = figure.len();
+    let (held, states, tags) = (&mut held[..len], &mut states[..len], &hits.tags[..len]);
+    let (attack, damage) = (&hits.attack[..len], &hits.damage[..len]);
+    let (absorbed, lost) = (&hits.absorbed[..len], &hits.lost[..len]);
+    for row in 0..len {
+        let mut hit = DamageEvent {
+            kind: hits.kind,
+            tags: tags[row],
+            attack: attack[row],
+            damage: damage[row],
+            absorbed: absorbed[row],
+            lost: lost[row],
+            reflected: 0,
+        };
+        *P::figure(&mut hit) = figure[row];
+        let mut state = states[row];
+        let spent = pass::run::<P, X, K>(&mut state, held[row], Mode::Lanes, &mut hit);
+        figure[row] = *P::figure(&mut hit);
+        if P::SLOTS == ABSORB {
+            states[row] = state;
+            held[row] &= !spent;
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Saves, checksums and replays.
+
+mod checksum;
+pub(crate) mod error;
+mod file;
+mod form;
+mod invariants;
+pub(crate) mod replay;
+pub(crate) mod variant;
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::Rules;
+
+/// [`Rules`] whose types all implement serde's traits: status states, controllers, skills,
+/// telegraphs and data. Such rules get it without asking.
+pub trait Savable:
+    Rules<
+        Effects: Serialize + DeserializeOwned,
+        Controller: Serialize + DeserializeOwned,
+        Skill: Serialize + DeserializeOwned,
+        Telegraph: Serialize + DeserializeOwned,
+        Data: Serialize + DeserializeOwned,
+        Shared: Serialize + DeserializeOwned,
+    >
+{
+}
+
+impl<R> Savable for R where
+    R: Rules<
+            Effects: Serialize + DeserializeOwned,
+            Controller: Serialize + DeserializeOwned,
+            Skill: Serialize + DeserializeOwned,
+            Telegraph: Serialize + DeserializeOwned,
+            Data: Serialize + DeserializeOwned,
+            Shared: Serialize + DeserializeOwned,
+        >
+{
+}

@@ -1,0 +1,35 @@
+use crate::{Merge, Passive, Polarity, Status, Tick};
+
+/// Damages its bearer as each of its turns starts. Shields absorb it, and DEF does not.
+///
+/// Its state is the damage. A second application leaves the higher damage and the longer duration.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Poison;
+
+impl Status for Poison {
+    const NAME: &'static str = "Poison";
+    const POLARITY: Polarity = Polarity::Debuff;
+    type State = u32;
+
+    #[inline]
+    fn merge(held: u32, new: u32) -> Merge<u32> {
+        Merge::Combine(held.max(new))
+    }
+
+    #[inline]
+    fn is_spent(damage: u32) -> bool {
+        damage == 0
+    }
+
+    #[inline]
+    fn strength(damage: u32) -> u32 {
+        damage
+    }
+
+    #[inline]
+    fn turn_start(damage: &mut u32) -> Option<Tick> {
+        Some(Tick::Damage((*damage).into()))
+    }
+}
+
+impl Passive for Poison {}

@@ -1,0 +1,223 @@
+use miniboss::*;
+
+use crate::lab::*;
+
+const BLOW: Script =
+    Script { start: |ctx| ctx.announce(Intent::new(Telegraph::Fury).at(A).strikes(32, 1)), ..IDLE };
+const FURY: &str = "Blood fury courses through veins!";
+
+fn boss(controller: impl Into<Mind>) -> Spawn<Lab> {
+    unit("Boss", 100, 1, 0).controller(controller)
+}
+
+#[test]
+fn a_stun_delays_an_announced_blow() {
+    let mut fight = fight([player("A", 99, 9)], [boss(BLOW)]);
+    assert_eq!(
+        fight.get(B).intent().map(|intent| (intent.target, intent.strike.power)),
+        Some((Some(A), 32))
+    );
+    fight.act(|ctx| _ = ctx.apply(B, Stun, (), Lasts::Turns(1))).told();
+    assert_eq!(
+        fight.run().told(),
+        ["Boss is stunned.", "Boss's move is delayed.", "Boss's Stun ends."]
+    );
+    assert_eq!(fight.command(Action::Pass).run().told(), ["A waits.", "Boss hits A for 32."]);
+    assert_eq!(fight.get(B).intent(), None);
+}
+
+#[test]
+fn a_blow_whose_target_goes_moves_to_the_default_target() {
+    let ways: [Hook; 3] =
+        [|ctx| _ = ctx.strike(A, 99), |ctx| _ = ctx.flee(A), |ctx| ctx.set_targetable(A, false)];
+    for way in ways {
+        let mut fight = fight([dummy("A", 50), player("B", 50, 9), dummy("C", 50)], [boss(BLOW)]);
+        assert_eq!(fight.act(way).told().last().unwrap(), "Boss turns on B.");
+        assert_eq!(fight.get(D).intent().unwrap().target, Some(B));
+        assert_eq!(fight.run().told(), ["Boss hits B for 32."]);
+    }
+}
+
+#[test]
+fn a_blow_with_no_one_to_aim_at_is_cancelled() {
+    let mut fight = fight([player("A", 50, 9)], [boss(BLOW)]);
+    assert_eq!(
+        fight.act(|ctx| ctx.set_targetable(A, false)).told().last().unwrap(),
+        "Boss's move is cancelled."
+    );
+    assert_eq!(fight.get(B).intent(), None);
+}
+
+#[test]
+fn a_skills_announcement_is_delivered_whatever_the_controller() {
+    const CHARGE: Do = Do(|ctx| ctx.announce(Intent::new(Telegraph::Fury).at(A).strikes(40, 1)));
+    let charges = Script {
+        act: |_| Choice::Take(Action::Skill(CHARGE)),
+        perform: |ctx| note(ctx, "not its claim"),
+        ..PLAIN
+    };
+    for controller in [Mind::from(charges), (PLAIN, charges, PLAIN).into()] {
+        let mut fight = fight([dummy("A", 50)], [boss(controller)]);
+        assert_eq!((fight.turns(4).get(A).hp(), fight.notes().len()), (10, 0));
+    }
+}
+
+#[test]
+fn announced_strikes_are_dealt_once() {
+    let greedy =
+        Script { perform: |ctx| assert_eq!([ctx.deliver(), ctx.deliver()], [32, 0]), ..BLOW };
+    assert_eq!(fight([dummy("A", 99)], [boss(greedy)]).turns(2).get(A).hp(), 67);
+}
+
+#[test]
+fn a_blow_can_be_taunted_or_interrupted() {
+    let mut fight = fight([dummy("A", 50), player("B", 50, 9)], [boss(BLOW)]);
+    fight.act(|ctx| {
+        assert_eq!(
+            [(C, C), (C, A), (A, C), (C, B)].map(|(entity, target)| ctx.retarget(entity, target)),
+            [false, false, false, true]
+        );
+        assert_eq!([D, A, C, C].map(|entity| ctx.interrupt(entity)), [false, false, true, false]);
+    });
+    assert_eq!(fight.run().told(), [FURY, "Boss turns on B.", "Boss's move is cancelled."]);
+}
+
+#[test]
+fn help_for_an_ally_who_goes_is_cancelled() {
+    let healer = Script {
+        start: |ctx| ctx.announce(Intent::new(Telegraph::Fury).at(C)),
+        perform: |ctx| note(ctx, "healed"),
+        ..IDLE
+    };
+    let mut fight = fight([player("A", 50, 9)], [boss(healer), dummy("C", 1)]);
+    assert_eq!(
+        fight.command(Action::Attack(C)).told().last().unwrap(),
+        "Boss's move is cancelled."
+    );
+    assert!(fight.run().notes().is_empty());
+}
+
+#[test]
+fn a_fall_cancels_and_a_revival_does_not_restore() {
+    let mut fight = fight([player("A", 50, 9)], [boss(BLOW), dummy("C", 1)]);
+    fight.act(|ctx| assert!(ctx.strike(B, 100).is_some() && ctx.revive(B, 500)));
+    assert_eq!(
+        fight.told(),
+        [
+            FURY,
+            "A hits Boss for 100.",
+            "Boss falls.",
+            "Boss's move is cancelled.",
+            "Boss rises with 100 HP."
+        ]
+    );
+    assert_eq!(fight.command(Action::Pass).run().get(A).hp(), 50);
+}
+
+#[test]
+fn a_change_of_move_cancels_the_old_one_and_repeating_it_does_not() {
+    let fickle = Script {
+        turn_start: |ctx| {
+            assert!(ctx.has_claim());
+            ctx.announce(ctx.me().intent().unwrap());
+            ctx.announce(Intent::new(Telegraph::Veil).strikes(2, 2));
+        },
+        perform: |ctx| assert_eq!((ctx.has_claim(), ctx.deliver()), (false, 8)),
+        ..BLOW
+    };
+    let mut fight = fight([dummy("A", 50), dummy("B", 50)], [boss(fickle)]);
+    let hits = ["Boss hits A for 2.", "Boss hits B for 2."].repeat(2);
+    assert_eq!(
+        fight.turns(3).told(),
+        [&[FURY, "Boss's move is cancelled.", "The Mirror Veil shimmers into place..."], &hits[..]]
+            .concat()
+    );
+}
+
+#[test]
+fn an_announced_volley_ends_when_no_one_is_left() {
+    let endless = Script {
+        start: |ctx| ctx.announce(Intent::new(Telegraph::Fury).strikes(1, u32::MAX)),
+        ..IDLE
+    };
+    assert_eq!(fight([dummy("A", 5)], [boss(endless)]).run().hp(), [0, 100]);
+    let mirror = dummy("A", 500).status(Reflect, Ratio::ONE, Lasts::Forever);
+    assert_eq!(fight([mirror], [boss(endless)]).run().hp(), [400, 0]);
+}
+
+#[test]
+fn an_announced_action_goes_first_then_the_oldest_claim_then_the_leftmost() {
+    let late = Script {
+        turn_start: |ctx| {
+            if ctx.round() == 1 {
+                ctx.claim()
+            }
+        },
+        perform: |ctx| note(ctx, "late"),
+        ..PLAIN
+    };
+    let early = Script { start: |ctx| ctx.claim(), perform: |ctx| note(ctx, "early"), ..PLAIN };
+    let announced = Script {
+        turn_start: |ctx| {
+            if ctx.round() == 1 {
+                ctx.announce(Intent::new(Telegraph::Fury))
+            }
+        },
+        perform: |ctx| note(ctx, "announced"),
+        ..PLAIN
+    };
+    let right = Script { perform: |ctx| note(ctx, "right"), ..late };
+    let mut flat = fight([dummy("A", 50)], [boss((late, early, announced))]);
+    assert_eq!(flat.turns(8).notes(), ["announced", "early", "late"]);
+    assert_eq!(flat.get(A).hp(), 49);
+    let mut nested =
+        fight([dummy("A", 50)], [boss(((late, right), Phases::new(early, Ratio::ZERO, IDLE)))]);
+    assert_eq!(nested.turns(8).notes(), ["early", "late", "right"]);
+}
+
+#[test]
+fn a_second_announcement_waits_until_it_is_the_next_action() {
+    let chant = Script {
+        start: |ctx| ctx.announce(Intent::new(Telegraph::Chant)),
+        perform: |ctx| note(ctx, "chanted"),
+        ..IDLE
+    };
+    let mut fight = fight([dummy("A", 50)], [boss((BLOW, chant, IDLE))]);
+    assert_eq!(
+        fight.turns(2).told(),
+        [FURY, "Boss hits A for 32.", "Chanting to summon allies..."]
+    );
+    assert_eq!(fight.turns(2).notes(), ["chanted"]);
+}
+
+#[test]
+fn a_phase_change_cancels_only_that_phases_claims() {
+    let other = Script { start: |ctx| ctx.claim(), perform: |ctx| note(ctx, "kept"), ..IDLE };
+    let mut fight = fight(
+        [player("A", 50, 9)],
+        [boss(((other, IDLE), Phases::new(BLOW, Ratio::percent(95), IDLE)))],
+    );
+    assert_eq!(
+        fight.command(Action::Attack(B)).told()[2..],
+        ["Boss's move is cancelled.", "Boss enters phase 2."]
+    );
+    assert_eq!((fight.run().notes().len(), fight.get(A).hp()), (1, 50));
+}
+
+#[test]
+fn an_unclaimed_action_goes_to_the_first_that_does_not_defer() {
+    let deaf = Script { listens: Listens::NOTHING, act: |_| Choice::Take(Action::Flee), ..PLAIN };
+    let guard = Script { act: |_| Choice::Take(Action::Defend), ..PLAIN };
+    let mut fight = fight([dummy("A", 50)], [boss((PLAIN, deaf, guard))]);
+    assert_eq!(fight.turns(2).told(), ["Boss defends.", "Boss has Guard (until next turn)."]);
+}
+
+#[test]
+fn the_battles_end_withdraws_every_intent() {
+    let mut fight = fight([player("A", 50, 9)], [boss(BLOW)]);
+    assert_eq!(
+        fight.command(Action::Flee).told()[1..],
+        ["A flees.", "The battle ends: the party escapes."]
+    );
+    assert_eq!(fight.get(B).intent(), None);
+}

@@ -1,0 +1,303 @@
+//! Rules in which a test can do anything, and a way to read the result.
+
+use std::{convert::Infallible, fmt};
+
+use miniboss::*;
+
+pub const A: EntityId = EntityId::new(0);
+pub const B: EntityId = EntityId::new(1);
+pub const C: EntityId = EntityId::new(2);
+pub const D: EntityId = EntityId::new(3);
+
+pub type Hook = fn(&mut Ctx<Lab>);
+
+/// An action that runs a test's code.
+#[derive(Clone, Copy, Debug)]
+pub struct Do(pub Hook);
+
+impl PartialEq for Do {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Display for Do {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a skill")
+    }
+}
+
+impl Skill<Lab> for Do {
+    type Error = Infallible;
+
+    fn check(&self, _: &Entity<Lab>, _: &Battle<Lab>) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    fn perform(&self, ctx: &mut Ctx<Lab>) {
+        self.0(ctx);
+    }
+}
+
+/// A controller whose hooks are a test's code.
+#[derive(Clone, Copy, Debug)]
+pub struct Script {
+    pub listens: Listens,
+    pub threshold: Option<Ratio>,
+    pub start: Hook,
+    pub turn_start: Hook,
+    pub act: fn(&mut Ctx<Lab>) -> Choice<Lab>,
+    pub perform: Hook,
+    pub turn_end: Hook,
+    pub crossed: Hook,
+    pub react: fn(&mut Ctx<Lab>, &Event<Lab>),
+}
+
+/// Passes every turn.
+pub const IDLE: Script = Script { act: |_| Choice::Done, ..PLAIN };
+
+/// Takes the default action.
+pub const PLAIN: Script = Script {
+    listens: Listens::DEFAULT,
+    threshold: None,
+    start: |_| {},
+    turn_start: |_| {},
+    act: |_| Choice::Defer,
+    perform: |ctx| _ = ctx.deliver(),
+    turn_end: |_| {},
+    crossed: |_| {},
+    react: |_, _| {},
+};
+
+impl Controller<Lab> for Script {
+    fn listens(&self) -> Listens {
+        self.listens
+    }
+
+    fn threshold(&self) -> Option<Ratio> {
+        self.threshold
+    }
+
+    fn start(&mut self, ctx: &mut Ctx<Lab>) {
+        (self.start)(ctx);
+    }
+
+    fn turn_start(&mut self, ctx: &mut Ctx<Lab>) {
+        (self.turn_start)(ctx);
+    }
+
+    fn act(&mut self, ctx: &mut Ctx<Lab>) -> Choice<Lab> {
+        (self.act)(ctx)
+    }
+
+    fn perform(&mut self, ctx: &mut Ctx<Lab>) {
+        (self.perform)(ctx);
+    }
+
+    fn turn_end(&mut self, ctx: &mut Ctx<Lab>) {
+        (self.turn_end)(ctx);
+    }
+
+    fn crossed(&mut self, ctx: &mut Ctx<Lab>) {
+        self.threshold = None;
+        (self.crossed)(ctx);
+    }
+
+    fn react(&mut self, ctx: &mut Ctx<Lab>, event: &Event<Lab>) {
+        (self.react)(ctx, event);
+    }
+}
+
+/// Never lowers its threshold, which is a mistake.
+#[derive(Clone, Debug)]
+pub struct Stuck;
+
+impl Controller<Lab> for Stuck {
+    fn threshold(&self) -> Option<Ratio> {
+        Some(Ratio::percent(99))
+    }
+}
+
+/// Adds to one stat. The stronger stays, and an equal one extends it.
+pub struct Boost;
+
+impl Status for Boost {
+    const NAME: &'static str = "Boost";
+    type State = (Option<Stat>, u32);
+
+    fn merge(held: Self::State, new: Self::State) -> Merge<Self::State> {
+        match new.1.cmp(&held.1) {
+            std::cmp::Ordering::Less => Merge::Keep,
+            std::cmp::Ordering::Equal => Merge::Extend(new),
+            std::cmp::Ordering::Greater => Merge::Replace(new),
+        }
+    }
+
+    fn stat((boosted, by): Self::State, stat: Stat, value: u32) -> u32 {
+        if boosted == Some(stat) { value + by } else { value }
+    }
+}
+
+impl Passive for Boost {}
+
+/// Pierces as each turn ends, and fades. It adds up to 5.
+pub struct Bleed;
+
+impl Status for Bleed {
+    const NAME: &'static str = "Bleed";
+    const POLARITY: Polarity = Polarity::Debuff;
+    type State = u32;
+
+    fn merge(held: u32, new: u32) -> Merge<u32> {
+        Merge::Combine((held + new).min(5))
+    }
+
+    fn is_spent(damage: u32) -> bool {
+        damage == 0
+    }
+
+    fn strength(damage: u32) -> u32 {
+        damage
+    }
+
+    fn turn_end(damage: &mut u32) -> Option<Tick> {
+        *damage -= 1;
+        Some(Tick::Pierce((*damage + 1).into()))
+    }
+}
+
+impl Passive for Bleed {}
+
+/// Counts its bearer's turns, and does nothing else.
+pub struct Age;
+
+impl Status for Age {
+    const NAME: &'static str = "Age";
+    type State = u32;
+
+    fn turn_start(age: &mut u32) -> Option<Tick> {
+        *age += 1;
+        None
+    }
+}
+
+impl Passive for Age {}
+
+rules! {
+    pub struct Lab {
+        type Effects = Effects<Shield, Reflect, Enrage, (Poison, Stun, Guard, Boost, Bleed, Age)>;
+        enum Mind {
+            Player(Player),
+            Script(Script),
+            Stuck(Stuck),
+            Three((Script, Script, Script)),
+            Nested(((Script, Script), Phases<Script, Script>)),
+            Phased(Phases<Script, Phases<Script, Phases<Script, Script>>>),
+            Shielded(ShieldedMiniboss),
+            Summoner(SummonerMiniboss),
+            Enraged(EnragedMiniboss),
+            Reflect(ReflectMiniboss),
+        }
+        type Skill = Do;
+        type Data = u32;
+        type Shared = Vec<String>;
+    }
+}
+
+/// An entity with DEF 0 that takes the default action.
+pub fn unit(name: &'static str, hp: u32, atk: u32, spd: u32) -> Spawn<Lab> {
+    Spawn::new(name, Stats::new(hp, atk, 0, spd))
+}
+
+/// An entity that the test plays.
+pub fn player(name: &'static str, hp: u32, spd: u32) -> Spawn<Lab> {
+    unit(name, hp, 10, spd).controller(Player)
+}
+
+/// An entity that does nothing.
+pub fn dummy(name: &'static str, hp: u32) -> Spawn<Lab> {
+    unit(name, hp, 0, 0).controller(IDLE)
+}
+
+/// Leaves a note for [`Fight::notes`].
+pub fn note(ctx: &mut Ctx<Lab>, text: impl ToString) {
+    ctx.shared_mut().push(text.to_string());
+}
+
+pub struct Fight<R: Rules = Lab> {
+    pub battle: BattleEngine<R>,
+    pub sink: (CombatLog<R>, Vec<Event<R>>),
+}
+
+pub fn fight<R: Rules>(
+    party: impl IntoIterator<Item = Spawn<R>>,
+    enemies: impl IntoIterator<Item = Spawn<R>>,
+) -> Fight<R> {
+    Fight::of(Setup::new(R::default(), party, enemies))
+}
+
+impl<R: Rules> Fight<R> {
+    /// Runs the start hooks.
+    pub fn of(setup: Setup<R>) -> Self {
+        let mut fight = Self { battle: setup.start().unwrap(), sink: Default::default() };
+        fight.turns(1);
+        fight
+    }
+
+    pub fn turns(&mut self, count: u32) -> &mut Self {
+        (0..count).for_each(|_| _ = self.battle.step(&mut self.sink));
+        self
+    }
+
+    /// Plays to the next prompt, or to the end.
+    pub fn run(&mut self) -> &mut Self {
+        self.battle.run(&mut self.sink);
+        self
+    }
+
+    /// Answers the next prompt.
+    pub fn command(&mut self, action: Action<R>) -> &mut Self {
+        self.run();
+        self.battle.submit(action, &mut self.sink).unwrap();
+        self
+    }
+
+    pub fn get(&self, id: EntityId) -> &Entity<R> {
+        self.battle.entity(id).unwrap()
+    }
+
+    pub fn hp(&self) -> Vec<u32> {
+        self.battle.entities().map(Entity::hp).collect()
+    }
+
+    /// The log since it was last read, but for rounds and the use of `Do`.
+    pub fn told(&mut self) -> Vec<String> {
+        let lines = self.sink.0.entries().iter().map(|entry| entry.text.clone());
+        let told = lines
+            .filter(|line| !line.starts_with("Round") && !line.ends_with("a skill."))
+            .collect();
+        self.sink.0.clear();
+        told
+    }
+
+    /// Whose turns have begun, as letters from `A`.
+    pub fn order(&self) -> String {
+        let letter = |event: &Event<R>| match event {
+            Event::RoundStarted { .. } => Some('|'),
+            Event::TurnStarted { entity, .. } => char::from_u32('A' as u32 + entity.number()),
+            _ => None,
+        };
+        self.sink.1.iter().filter_map(letter).collect()
+    }
+}
+
+impl Fight {
+    /// Answers the next prompt with `code`.
+    pub fn act(&mut self, code: Hook) -> &mut Self {
+        self.command(Action::Skill(Do(code)))
+    }
+
+    pub fn notes(&self) -> &[String] {
+        self.battle.shared()
+    }
+}

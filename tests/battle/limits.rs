@@ -1,0 +1,123 @@
+use miniboss::{limits::*, *};
+
+use crate::lab::*;
+
+fn reached<R: Rules>(events: &[Event<R>]) -> Vec<Limit> {
+    events
+        .iter()
+        .filter_map(
+            |event| if let Event::LimitReached { limit, .. } = event { Some(*limit) } else { None },
+        )
+        .collect()
+}
+
+fn crowd(count: usize, hp: u32) -> impl Iterator<Item = Spawn<Lab>> {
+    std::iter::repeat_n(unit("B", 1, 0, 0).hp(hp), count)
+}
+
+#[test]
+fn a_setup_holds_4096_living_and_no_more() {
+    let start = |up, fallen| {
+        Setup::new(Lab, crowd(1, 1), crowd(up, 1).chain(crowd(fallen, 0)))
+            .start()
+            .map(drop)
+            .map_err(|error| error.to_string())
+    };
+    assert_eq!(start(4_095, MAX_SETUP - 4_096), Ok(()));
+    assert_eq!(
+        start(4_096, 0),
+        Err("there are 4097 living entities, and the limit is 4096".into())
+    );
+    assert_eq!(
+        start(1, MAX_SETUP - 1),
+        Err("there are 65537 entities, and the limit is 65536".into())
+    );
+}
+
+#[test]
+fn a_full_battle_takes_no_add_and_no_revival() {
+    let mut fight = fight([player("A", 9, 9)], crowd(1, 0).chain(crowd(MAX_LIVING - 2, 1)));
+    fight.act(|ctx| {
+        assert!(ctx.summon(dummy("fits", 1)).is_ok());
+        assert_eq!(
+            (ctx.summon(dummy("does not", 1)), ctx.revive(B, 1)),
+            (Err(SummonError::Full), false)
+        );
+    });
+    assert_eq!(reached(&fight.sink.1), [Limit::Entities; 2]);
+}
+
+#[test]
+fn endless_summoning_stops_at_the_limit() {
+    let breeder =
+        SummonerMiniboss::default().every(1).count(u32::MAX).adds(Recipe::registered("spore"));
+    let spore = unit("spore", 1, 0, 0).controller(breeder);
+    let setup = Setup::new(Lab, [dummy("A", u32::MAX)], [spore.clone()])
+        .recipe("spore", spore)
+        .round_limit(4);
+    let mut fight = Fight::of(setup);
+    assert_eq!(
+        (fight.run().battle.entities().count(), fight.battle.outcome()),
+        (MAX_LIVING, Some(Outcome::Timeout))
+    );
+    assert!(reached(&fight.sink.1).contains(&Limit::Entities));
+}
+
+#[test]
+fn two_that_answer_every_hit_stop_at_the_limit_without_deep_recursion() {
+    let answers = Script { react: |ctx, _| _ = ctx.strike(ctx.target().unwrap(), 1), ..PLAIN };
+    let [a, b] = ["A", "B"].map(|name| unit(name, 1_000_000, 1, 0).controller(answers));
+    let mut fight = fight([a], [b]);
+    std::thread::scope(|scope| {
+        std::thread::Builder::new()
+            .stack_size(256 << 10)
+            .spawn_scoped(scope, || _ = fight.turns(1))
+            .unwrap();
+    });
+    assert_eq!(2_000_000 - fight.hp().iter().sum::<u32>(), 1 + 65_536);
+    assert_eq!(reached(&fight.sink.1), [Limit::Reactions]);
+}
+
+#[test]
+fn falls_and_the_outcome_resolve_past_the_limit_on_reactions() {
+    let mut fight = fight([player("A", 9, 9)], [dummy("B", 70_000)]);
+    fight.act(|ctx| _ = ctx.strike_times(B, 1, u32::MAX));
+    assert_eq!(
+        (reached(&fight.sink.1), fight.battle.outcome()),
+        (vec![Limit::Reactions], Some(Outcome::PartyWon))
+    );
+}
+
+#[test]
+fn a_threshold_that_never_moves_stops_at_the_limit() {
+    let mut fight = fight([unit("A", 9, 5, 9)], [unit("B", 100, 0, 0).controller(Stuck)]);
+    assert_eq!(reached(&fight.turns(1).sink.1), [Limit::Reactions]);
+}
+
+#[test]
+fn a_turn_ends_after_256_actions() {
+    let tireless = Script {
+        act: |ctx| {
+            ctx.grant_action();
+            Choice::Defer
+        },
+        turn_end: |ctx| note(ctx, "end"),
+        ..PLAIN
+    };
+    let mut fight = fight([unit("A", 9, 1, 9).controller(tireless)], [dummy("B", 1_000)]);
+    assert_eq!((fight.turns(1).get(B).hp(), fight.notes().len()), (1_000 - 256, 1));
+    assert_eq!(reached(&fight.sink.1), [Limit::Actions]);
+}
+
+#[test]
+fn an_announced_action_has_at_most_1024_blows() {
+    let volleys: [(Hook, _); 2] = [
+        (|ctx| ctx.announce(Intent::new(Telegraph::Fury).strikes(1, 1_024)), vec![]),
+        (|ctx| ctx.announce(Intent::new(Telegraph::Fury).strikes(1, 1_025)), vec![Limit::Blows]),
+    ];
+    for (start, limits) in volleys {
+        let mut fight =
+            fight([unit("A", 9, 1, 9).controller(Script { start, ..IDLE })], [dummy("B", 2_000)]);
+        assert_eq!((fight.turns(1).get(B).hp(), reached(&fight.sink.1)), (2_000 - 1_024, limits));
+    }
+}

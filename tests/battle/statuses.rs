@@ -1,0 +1,201 @@
+use miniboss::*;
+
+use crate::lab::*;
+
+fn lasts(fight: &Fight, id: EntityId) -> Option<Lasts> {
+    fight.get(id).statuses().next().map(|status| status.lasts)
+}
+
+#[test]
+fn a_turn_that_has_begun_does_not_count() {
+    let mut fight = fight([player("A", 9, 9)], [dummy("B", 99)]);
+    fight.act(|ctx| assert!(ctx.gain(Boost, (Some(Stat::Atk), 5), Lasts::Turns(1))));
+    assert_eq!(fight.command(Action::Attack(B)).hp(), [9, 84]);
+    assert_eq!((lasts(&fight, A), fight.get(A).atk()), (None, 10));
+}
+
+#[test]
+fn a_one_turn_stun_costs_one_action_whoever_is_faster() {
+    for (a, b, round_1, round_2) in [(10, 5, 0, 1), (5, 10, 1, 0)] {
+        let stunner = Script {
+            act: |ctx| {
+                ctx.apply(B, Stun, (), Lasts::Turns(u32::from(ctx.round() == 1)));
+                Choice::Done
+            },
+            ..PLAIN
+        };
+        let mut fight = fight([unit("A", 9, 0, a).controller(stunner)], [unit("B", 9, 1, b)]);
+        assert_eq!(
+            [(); 3].map(|()| 9 - fight.turns(2).get(A).hp()),
+            [round_1, round_1 + round_2, 2]
+        );
+    }
+}
+
+#[test]
+fn a_stun_skips_hooks_but_not_ticks_or_reactions() {
+    let script = Script {
+        turn_start: |ctx| note(ctx, "start"),
+        turn_end: |ctx| note(ctx, "end"),
+        react: |ctx, event| {
+            if let Event::Hit { damage, .. } = event {
+                note(ctx, damage.lost);
+                ctx.remove(A, Stun);
+            }
+        },
+        ..PLAIN
+    };
+    let victim =
+        unit("A", 20, 5, 9).status(Stun, (), Lasts::Forever).status(Poison, 2, Lasts::Turns(1));
+    let mut fight =
+        fight([victim.status(Bleed, 1, Lasts::Forever).controller(script)], [dummy("B", 9)]);
+    assert_eq!(fight.turns(1).notes(), ["2", "1"]);
+    assert_eq!((fight.hp(), lasts(&fight, A)), (vec![17, 9], None));
+}
+
+#[test]
+fn defending_halves_hits_until_the_next_turn_starts() {
+    let looks = Script {
+        turn_start: |ctx| note(ctx, ctx.me().status(Guard).is_some()),
+        act: |_| Choice::Take(Action::Defend),
+        ..PLAIN
+    };
+    let defender = unit("A", 50, 0, 9).status(Poison, 4, Lasts::Forever).controller(looks);
+    let mut fight = fight([defender], [unit("B", 9, 9, 5), unit("C", 9, 1, 1)]);
+    assert_eq!([(); 4].map(|()| fight.turns(1).get(A).hp()), [46, 42, 42, 38]);
+    assert_eq!(fight.notes(), ["false", "false"]);
+}
+
+#[test]
+fn statuses_change_def_and_leave_base_stats_alone() {
+    let mut fight = fight(
+        [unit("A", 9, 10, 9)],
+        [dummy("B", 50).status(Boost, (Some(Stat::Def), 4), Lasts::Forever)],
+    );
+    assert_eq!(
+        (fight.turns(1).get(B).hp(), fight.get(B).def(), fight.get(B).base_stats().def),
+        (44, 4, 0)
+    );
+}
+
+#[test]
+fn each_status_says_how_it_merges() {
+    let mut fight = fight([player("A", 9, 9)], [dummy("B", 99)]);
+    fight.act(|ctx| {
+        let mut boost = |by, lasts| {
+            (
+                ctx.apply(B, Boost, (None, by), lasts),
+                ctx.entity(B).unwrap().statuses().next().unwrap().lasts,
+            )
+        };
+        assert_eq!(boost(2, Lasts::Turns(3)), (true, Lasts::Turns(3)));
+        assert_eq!(boost(1, Lasts::Turns(9)), (false, Lasts::Turns(3)));
+        assert_eq!(boost(2, Lasts::Turns(2)), (true, Lasts::Turns(5)));
+        assert_eq!(boost(2, Lasts::UntilNextTurn), (true, Lasts::Turns(5)));
+        assert_eq!(boost(2, Lasts::Turns(u32::MAX)), (true, Lasts::Turns(u32::MAX / 2)));
+        assert_eq!(boost(3, Lasts::Turns(1)), (true, Lasts::Turns(1)));
+        assert_eq!(boost(3, Lasts::Forever), (true, Lasts::Forever));
+
+        for (damage, turns) in [(4, 3), (4, 2)] {
+            ctx.gain(Bleed, damage, Lasts::Turns(turns));
+        }
+        for (damage, turns) in [(4, 2), (1, 3)] {
+            ctx.gain(Poison, damage, Lasts::Turns(turns));
+            ctx.gain(Stun, (), Lasts::Turns(4 - turns));
+            ctx.gain(Guard, (), Lasts::Turns(4 - turns));
+        }
+        let held: Vec<_> = ctx.me().statuses().map(|status| status.to_string()).collect();
+        assert_eq!(
+            held,
+            ["Poison 4 (3 turns)", "Stun (2 turns)", "Guard (2 turns)", "Bleed 5 (3 turns)"]
+        );
+    });
+}
+
+#[test]
+fn merging_in_the_bearers_turn_counts_that_turn_only_for_what_was_there() {
+    let cases: [(Hook, _); 5] = [
+        (
+            |ctx| _ = ctx.gain(Boost, (None, 1), Lasts::Turns(2)),
+            [Some(Lasts::Turns(1)), Some(Lasts::Turns(3))],
+        ),
+        (
+            |ctx| _ = ctx.gain(Boost, (None, 2), Lasts::Turns(2)),
+            [Some(Lasts::Turns(1)), Some(Lasts::Turns(2))],
+        ),
+        (
+            |ctx| _ = ctx.gain(Shield, 1, Lasts::Turns(2)),
+            [Some(Lasts::Turns(2)), Some(Lasts::Turns(1))],
+        ),
+        (
+            |ctx| _ = ctx.gain(Shield, 1, Lasts::Turns(1)),
+            [Some(Lasts::Turns(1)), Some(Lasts::Turns(1))],
+        ),
+        (
+            |ctx| _ = ctx.gain(Shield, 1, Lasts::UntilNextTurn),
+            [Some(Lasts::Turns(1)), Some(Lasts::Turns(1))],
+        ),
+    ];
+    for (code, expected) in cases {
+        let bearer = player("A", 9, 9).status(Shield, 1, Lasts::Turns(2)).status(
+            Boost,
+            (None, 1),
+            Lasts::Turns(2),
+        );
+        let mut fight = fight([bearer], [dummy("B", 99)]);
+        let left: Vec<_> =
+            fight.act(code).get(A).statuses().map(|status| Some(status.lasts)).collect();
+        assert_eq!(left, expected);
+    }
+}
+
+#[test]
+fn a_status_can_change_and_spend_itself() {
+    let bearer =
+        unit("A", 20, 0, 9).status(Shield, 9, Lasts::Forever).status(Bleed, 2, Lasts::Forever);
+    let mut fight = fight([bearer], [unit("B", 99, 0, 0).status(Age, 0, Lasts::Forever)]);
+    assert_eq!(
+        (fight.turns(6).get(A).hp(), fight.get(A).status(Bleed), fight.get(B).status(Age)),
+        (17, None, Some(3))
+    );
+}
+
+#[test]
+fn dispels_take_buffs_or_debuffs_or_a_name() {
+    let target = dummy("B", 9)
+        .status(Shield, 1, Lasts::Forever)
+        .status(Poison, 1, Lasts::Forever)
+        .status(Stun, (), Lasts::Forever);
+    let mut fight = fight([player("A", 9, 9)], [target.status(Guard, (), Lasts::Forever)]);
+    fight.told();
+    fight.act(|ctx| {
+        assert_eq!(ctx.dispel(B, |status| status.polarity == Polarity::Debuff), 2);
+        assert_eq!(ctx.dispel(B, |status| status.name == "Guard"), 1);
+        assert_eq!([ctx.remove(B, Shield), ctx.remove(B, Shield)], [Some(1), None]);
+    });
+    assert_eq!(
+        fight.told(),
+        ["B's Poison ends.", "B's Stun ends.", "B's Guard ends.", "B's Shield ends."]
+    );
+}
+
+#[test]
+fn a_shorter_duration_does_not_cut_a_long_one_in_the_bearers_turn() {
+    let mut fight = fight([player("A", 9, 9).status(Shield, 1, Lasts::Turns(5))], [dummy("B", 9)]);
+    assert_eq!(
+        lasts(fight.act(|ctx| _ = ctx.gain(Shield, 1, Lasts::Turns(3))), A),
+        Some(Lasts::Turns(4))
+    );
+}
+
+#[test]
+fn only_a_status_that_counts_down_is_reported_as_changed() {
+    let bearer = dummy("A", 9).status(Shield, 1, Lasts::Forever).status(Guard, (), Lasts::Turns(2));
+    let mut fight = fight([bearer], [dummy("B", 9)]);
+    let changed = fight.turns(1).sink.1.iter().filter_map(|event| match event {
+        Event::StatusChanged { status, .. } => Some(status.to_string()),
+        _ => None,
+    });
+    assert_eq!(changed.collect::<Vec<_>>(), ["Guard (1 turn)"]);
+    assert!(fight.battle.active().is_none());
+}

@@ -1,0 +1,131 @@
+//! Stats and bosses as a designer writes them.
+
+use std::fmt::Debug;
+
+use miniboss::*;
+use serde::de::DeserializeOwned;
+
+/// One setting in TOML, JSON and RON.
+fn read<T: DeserializeOwned>(key: &str, value: &str) -> [Result<T, String>; 3] {
+    [
+        toml::from_str(&format!("{key} = {value}")).map_err(|error| error.message().to_owned()),
+        serde_json::from_str(&format!(r#"{{"{key}": {value}}}"#))
+            .map_err(|error| error.to_string()),
+        ron::from_str(&format!("({key}: {value})")).map_err(|error| error.to_string()),
+    ]
+}
+
+fn reads_as<T: DeserializeOwned + PartialEq + Debug>(key: &str, value: &str, expected: T) {
+    for found in read::<T>(key, value) {
+        assert_eq!(found.as_ref(), Ok(&expected));
+    }
+}
+
+fn refuses<T: DeserializeOwned + Debug>(key: &str, value: &str, right_form: &str) {
+    for found in read::<T>(key, value) {
+        let message = found.unwrap_err();
+        assert!(message.contains(&format!("`{key}`")) && message.contains(right_form), "{message}");
+    }
+}
+
+#[test]
+fn what_is_left_out_takes_its_default() {
+    reads_as("atk", "7", Stats::new(1, 7, 0, 0));
+    reads_as(
+        "shield",
+        r#""12.5 %""#,
+        ShieldedMiniboss::default().shield(Ratio::from_basis_points(1_250)),
+    );
+    reads_as("count", "5", SummonerMiniboss::default().count(5));
+    reads_as("multiplier", r#""200%""#, EnragedMiniboss::default().multiplier(Ratio::percent(200)));
+    reads_as("turns", "1", ReflectMiniboss::default().turns(1));
+    let rats =
+        SummonerMiniboss::default().max_adds(0).adds(Recipe::plain("Rat", Stats::new(10, 1, 0, 5)));
+    assert_eq!(toml::from_str("max_adds = 0\nadds = { name = 'Rat', atk = 1 }"), Ok(rats));
+}
+
+#[test]
+fn a_bad_ratio_names_its_key_and_shows_the_right_form() {
+    for value in ["30", "0.3", r#""30""#, r#""-5%""#, r#""0.125%""#, r#""99999999999%""#, "true"] {
+        refuses::<ShieldedMiniboss>("shield", value, r#""30%""#);
+        refuses::<EnragedMiniboss>("threshold", value, r#""30%""#);
+        refuses::<EnragedMiniboss>("multiplier", value, r#""30%""#);
+        refuses::<ReflectMiniboss>("ratio", value, r#""30%""#);
+    }
+    let bare = serde_json::from_str::<Ratio>("30").unwrap_err().to_string();
+    assert!(bare.contains("expected a percentage in quotes"), "{bare}");
+}
+
+#[test]
+fn a_figure_out_of_range_names_its_key_and_the_range() {
+    for value in ["-1", "4294967296", "2.5", r#""3""#] {
+        refuses::<Stats>("def", value, "from 0 to 4294967295");
+    }
+    refuses::<Stats>("max_hp", "0", "from 1 to");
+    refuses::<SummonerMiniboss>("every", "0", "from 1 to");
+    refuses::<SummonerMiniboss>("count", "0", "from 1 to");
+    refuses::<ReflectMiniboss>("turns", "0", "from 1 to");
+    assert!(
+        toml::from_str::<SummonerMiniboss>("max_adds = -1")
+            .unwrap_err()
+            .message()
+            .contains("`max_adds`")
+    );
+}
+
+#[test]
+fn an_unknown_key_is_named_beside_the_known_ones() {
+    refuses::<Stats>("attack", "1", "`atk`");
+    refuses::<ShieldedMiniboss>("sheild", r#""1%""#, "`shield`");
+    refuses::<SummonerMiniboss>("cap", "1", "`max_adds`");
+    refuses::<EnragedMiniboss>("treshold", r#""1%""#, "`threshold`");
+    refuses::<ReflectMiniboss>("duration", "1", "`turns`");
+}
+
+#[test]
+fn a_whole_entity_reads_from_a_file() {
+    let text = r#"
+        name = "Mirror Queen"
+        stats = { max_hp = 200, atk = 16 }
+        hp = 150
+        statuses = { Shield = { state = 20 }, Stun = { lasts = { Turns = 1 } } }
+        controller.Reflect = { ratio = "75%" }
+    "#;
+    let expected: Spawn<Stock> = Spawn::new("Mirror Queen", Stats::new(200, 16, 0, 0))
+        .hp(150)
+        .status(Shield, 20, Lasts::Forever)
+        .status(Stun, (), Lasts::Turns(1))
+        .controller(ReflectMiniboss::default().ratio(Ratio::percent(75)));
+    assert_eq!(
+        format!("{:?}", toml::from_str::<Spawn<Stock>>(text).unwrap()),
+        format!("{expected:?}")
+    );
+    assert!(
+        toml::to_string(&expected.status(Guard, (), Lasts::Turns(0)))
+            .unwrap_err()
+            .to_string()
+            .contains("`lasts`")
+    );
+}
+
+#[test]
+fn a_muddled_entity_says_what_is_wrong() {
+    for (fields, cause) in [
+        (r#""controller": "Player""#, r#"one key out of ["Player", "Shielded""#),
+        (r#""controller": {}"#, "one key out of"),
+        (r#""controller": {"Player": {}, "Enraged": {}}"#, "not `Player` and `Enraged`"),
+        (
+            r#""controller": {"Summoner": {"adds": {"recipe": "imp", "atk": 1}}}"#,
+            "either `recipe`, or",
+        ),
+        (r#""statuses": {"Stun": {}, "Stun": {}}"#, "listed twice"),
+        (r#""statuses": ["Stun"]"#, "statuses by name"),
+        (r#""hp": "full""#, "`hp` to be a whole number"),
+    ] {
+        let error =
+            serde_json::from_str::<Spawn<Stock>>(&format!(r#"{{"name": "Imp", {fields}}}"#))
+                .unwrap_err()
+                .to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}

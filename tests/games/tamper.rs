@@ -1,0 +1,41 @@
+//! Altering a file so that it still passes its integrity check, and playing whatever loads.
+
+use miniboss::*;
+use twox_hash::XxHash64;
+
+use crate::chaos::{Chaos, Choices};
+
+pub const HEADER: usize = 10;
+pub const FOOTER: usize = 8;
+
+/// Mends the length and the integrity check.
+pub fn mend(bytes: &mut [u8]) {
+    let len = bytes.len();
+    if len >= HEADER + FOOTER {
+        bytes[6..HEADER].copy_from_slice(&(len as u32).to_le_bytes());
+        let (covered, footer) = bytes.split_at_mut(len - FOOTER);
+        footer.copy_from_slice(&XxHash64::oneshot(0, covered).to_le_bytes());
+    }
+}
+
+/// Returns whether the bytes loaded, as a save or as a replay.
+pub fn load_and_play(bytes: &[u8]) -> bool {
+    if let Ok(replay) = Replay::<Chaos>::load(bytes) {
+        replay.play(&mut CombatLog::new()).ok();
+        return true;
+    }
+    let Ok(mut battle) = BattleEngine::<Chaos>::load(bytes) else { return false };
+    let mut choices = Choices(bytes.len() as u64);
+    for _ in 0..40 {
+        let goes_on = choices.advance(&mut battle, &mut CombatLog::new());
+        assert!(battle.entities().all(|entity| entity.hp() <= entity.max_hp()));
+        assert_eq!(battle.progress() == Progress::Prompt, battle.prompt().is_some());
+        if !goes_on || battle.entities().count() > 100 {
+            break;
+        }
+    }
+    // Loading checks every invariant, so this shows that play has kept them.
+    let again = BattleEngine::<Chaos>::load(&battle.save().unwrap()).unwrap();
+    assert_eq!(again.checksum(), battle.checksum());
+    true
+}

@@ -1,0 +1,5 @@
+use miniboss::*;
+
+fn main() {
+    let _ = Effects::<Reflect, Shield, Enrage>::default();
+}
