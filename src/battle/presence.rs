@@ -67,7 +67,7 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
     /// that an action in progress finishes as it began.
     pub fn depart(&mut self, at: usize, presence: Presence) {
         let leaver = &mut self.battle.roster[at];
-        let (entity, has_claims) = (leaver.id, !leaver.claims.0.is_empty());
+        let (entity, has_claims) = (leaver.id, !leaver.claims.is_empty());
         (leaver.presence, leaver.ready) = (presence, false);
         self.battle.roster.count(at);
         self.battle.order.thin_out(self.battle.roster.living());

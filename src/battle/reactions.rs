@@ -8,6 +8,7 @@ use super::{
     entity::Presence,
     event::{Event, Limit},
     id::Side,
+    intent::Claims,
     rules::Rules,
     scene::Scene,
     sink::Sink,
@@ -136,7 +137,7 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
         self.battle.clock.stage = Stage::Over(outcome);
         self.battle.clock.turn = None;
         self.battle.order.end();
-        self.battle.roster.all_mut().iter_mut().for_each(|entity| entity.claims.0.clear());
+        self.battle.roster.all_mut().iter_mut().for_each(|entity| entity.claims = Claims::None);
         self.record(Event::Ended { outcome });
     }
 

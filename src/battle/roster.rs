@@ -42,6 +42,26 @@ struct Counts {
     heard: bool,
 }
 
+impl Counts {
+    /// Caches what an entity's controller listens to, and its threshold.
+    #[inline(always)]
+    fn ask<R: Rules>(&mut self, entity: &mut Entity<R>, watchers: &mut IdSet) {
+        let Some(controller) = &entity.controller else { return };
+        let (listens, threshold) =
+            (controller.listens(), controller.threshold().unwrap_or_default());
+        if threshold != entity.threshold {
+            (entity.threshold, entity.alarm) = (threshold, threshold.scale(entity.stats.max_hp));
+        }
+        let before = core::mem::replace(&mut entity.listens, listens);
+        if listens != before {
+            self.heard |= listens.contains(Listens::OWN);
+            if listens.contains(Listens::SIDE) != before.contains(Listens::SIDE) {
+                watchers.set(entity.id, listens.contains(Listens::SIDE));
+            }
+        }
+    }
+}
+
 impl<R: Rules> Roster<R> {
     #[inline]
     pub fn new() -> Self {
@@ -163,19 +183,15 @@ impl<R: Rules> Roster<R> {
     /// Adds an entity whose id is above all others, and returns its index.
     #[inline(always)]
     pub fn push(&mut self, mut entity: Entity<R>) -> usize {
-        let at = self.entities.len();
-        let (side, summoner, controller) =
-            (entity.side as usize, entity.summoner, entity.controller.take());
+        let (at, side) = (self.entities.len(), entity.side as usize);
         self.counts.joined = entity.id.number().saturating_add(1);
         self.counts.up[side] += usize::from(entity.is_up());
         if entity.is_targetable() {
             self.counts.front[side] = self.counts.front[side].min(at);
         }
+        self.counts.ask(&mut entity, &mut self.watchers);
+        self.count_add(entity.summoner, 1);
         self.entities.push(entity);
-        self.count_add(summoner, 1);
-        if let Some(controller) = controller {
-            self.seat(at, controller);
-        }
         at
     }
 
@@ -216,24 +232,13 @@ impl<R: Rules> Roster<R> {
         self.counts.front[side as usize] = next.map_or(NO_ONE, |offset| from + offset);
     }
 
-    /// Gives an entity that has no controller this one, and caches what it now asks for.
+    /// Gives an entity back the controller that a hook took, and caches what it now asks for.
     #[inline(always)]
-    pub fn seat(&mut self, at: usize, controller: R::Controller) {
-        let (listens, threshold) =
-            (controller.listens(), controller.threshold().unwrap_or_default());
+    pub fn seat(&mut self, at: usize, controller: Option<R::Controller>) {
         let entity = &mut self.entities[at];
         // Forgetting the `None` saves a test for whether it needs dropping.
-        core::mem::forget(entity.controller.replace(controller));
-        if threshold != entity.threshold {
-            (entity.threshold, entity.alarm) = (threshold, threshold.scale(entity.stats.max_hp));
-        }
-        let before = core::mem::replace(&mut entity.listens, listens);
-        if listens != before {
-            self.counts.heard |= listens.contains(Listens::OWN);
-            if listens.contains(Listens::SIDE) != before.contains(Listens::SIDE) {
-                self.watchers.set(entity.id, listens.contains(Listens::SIDE));
-            }
-        }
+        core::mem::forget(core::mem::replace(&mut entity.controller, controller));
+        self.counts.ask(entity, &mut self.watchers);
     }
 
     /// Notes that an add is gone for good.

@@ -122,9 +122,11 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
         call: Call<'_, R>,
         hook: impl FnOnce(&mut R::Controller, &mut Ctx<'_, R>) -> T,
     ) -> Option<T> {
-        let mut controller = self.battle.roster[at].controller.take()?;
-        let result = self.with_ctx(at, call, |ctx| hook(&mut controller, ctx));
-        self.battle.roster.seat(at, controller);
+        // The `Option` is moved whole: unwrapped, it is copied in pieces that stall the next load.
+        let mut taken = self.battle.roster[at].controller.take();
+        let controller = taken.as_mut()?;
+        let result = self.with_ctx(at, call, |ctx| hook(controller, ctx));
+        self.battle.roster.seat(at, taken);
         Some(result)
     }
 }

@@ -134,7 +134,7 @@ impl<R: Rules> Spawn<R> {
             phase: 1,
             summoner,
             effects: if hp == 0 { R::Effects::default() } else { self.effects },
-            claims: Claims::default(),
+            claims: Claims::None,
             controller: self.controller,
             name: self.name,
             data: self.data,

@@ -71,7 +71,7 @@ impl<R: Rules> Ctx<'_, R> {
     /// Whether this mechanic is waiting for an action. A fall drops every claim.
     #[inline]
     pub fn has_claim(&self) -> bool {
-        self.me().claims.0.iter().any(|claim| claim.mechanic == self.mechanic)
+        self.me().claims.all().iter().any(|claim| claim.mechanic == self.mechanic)
     }
 
     /// In [`perform`](crate::Controller::perform), the action that was announced, with its target
