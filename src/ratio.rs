@@ -50,17 +50,18 @@ impl Ratio {
         {
             return self.scale(value);
         }
-        // A 64-bit division does not vectorise, and this does. It gives the same result:
-        // - A product that does not saturate is below 2^46, so it and `centred` are exact.
-        // - The true value of `centred / 10,000` is then within 0.49995 of the result.
-        // - Multiplying by 0.0001 instead errs by under 2^-19, which keeps it within 0.5.
-        // - Adding 1.5 * 2^52 rounds to the nearest integer, and leaves that in the low bits.
-        // Rounding is monotonic, so a larger product reaches the cap.
-        let centred = value as f64 * self.0 as f64 - 4_999.5;
-        let quotient = centred * 0.000_1;
-        let capped = if quotient < u32::MAX as f64 { quotient } else { u32::MAX as f64 };
-
-        (capped + (3u64 << 51) as f64).to_bits() as u32
+        // A 64-bit division does not vectorise, so this shifts out 16 and divides by 625 in `f64`.
+        // - Doubles near `625 * BASE` are 1 apart, so adding to their bits is an exact sum.
+        // - Doubles near `BASE` are 2^-10 apart, and its low 32 bits are 0, so the quotient's whole
+        //   part is in bits 10 to 41.
+        // - `0.0016` is a little above 1/625, by enough to add under 0.0005 here. Rounding adds as
+        //   much at most, and cannot go below a whole number. The next is at least 0.0016 away.
+        // Every step is monotonic, so a product that is too large for all this reaches the cap.
+        const BASE: f64 = (2_000u64 << 32) as f64;
+        const CAP: f64 = BASE + u32::MAX as f64;
+        let sixteenths = (value as u64 * self.0 as u64) >> 4;
+        let quotient = f64::from_bits((625.0 * BASE).to_bits() + sixteenths) * 0.001_6;
+        (if quotient < CAP { quotient } else { CAP }.to_bits() >> 10) as u32
     }
 }
 

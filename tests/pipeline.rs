@@ -319,7 +319,7 @@ macro_rules! build {
 
 fn batch_equals_scalar<T: Stack>(build: fn([Option<u32>; 9]) -> T) {
     let levels = [VectorLevel::Baseline, VectorLevel::Avx2, VectorLevel::Avx512];
-    for len in [0, 1, 7, 8, 9, 15, 17, 31, 33, 255, 256, 257, 513, 1_031] {
+    for len in [0, 1, 7, 8, 9, 15, 17, 31, 33, 255, 256, 257, 511, 512, 513, 1_031] {
         let row = (any_fighter(build), any_fighter(build), (0..2u32).prop_map(Tags::from_bits));
         check(2, prop::collection::vec(row, len), |rows| {
             let mut expected = rows.clone();

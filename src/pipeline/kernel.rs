@@ -2,7 +2,7 @@
 //!
 //! Everything here must inline into its caller in `vector`, or it is compiled for the baseline.
 
-use core::{marker::PhantomData, ops::Range};
+use core::{marker::PhantomData, mem::take, ops::Range};
 
 use super::{
     batch::Batch,
@@ -20,10 +20,11 @@ use crate::{
 };
 
 /// Few enough rows that a chunk stays in the first-level cache from pass to pass.
-const CHUNK: usize = 256;
+const CHUNK: usize = 512;
 
-static NO_TAGS: [Tags; CHUNK] = [Tags::NONE; CHUNK];
-static ZEROS: [u32; CHUNK] = [0; CHUNK];
+// Constants, because a game's crate cannot see into a static, and would load every 0.
+const NO_TAGS: &[Tags] = &[Tags::NONE; CHUNK];
+const ZEROS: &[u32] = &[0; CHUNK];
 
 #[inline(always)]
 pub(super) fn run<T: Stack>(batch: &mut Batch<'_, T>, out: &mut DamageColumns) {
@@ -32,11 +33,11 @@ pub(super) fn run<T: Stack>(batch: &mut Batch<'_, T>, out: &mut DamageColumns) {
     for start in (0..len).step_by(CHUNK) {
         let rows = start..len.min(start + CHUNK);
         let at = || rows.clone();
-        let tags = tags.map_or(&NO_TAGS[..], |tags| &tags[at()]);
-        let mut hit = Figures { kind: HitKind::Strike, tags, ..Figures::NONE };
+        let tags = tags.map_or(NO_TAGS, |tags| &tags[at()]);
+        let power = &attackers.stat[at()];
+        let mut hit = Figures { kind: HitKind::Strike, tags, attack: power, ..Figures::NONE };
 
         let attack = &mut out.attack[at()];
-        attack.copy_from_slice(&attackers.stat[at()]);
         each_status::<pass::Multiply, T>(attackers.effects, at(), hit, attack);
         hit.attack = attack;
 
@@ -50,18 +51,15 @@ pub(super) fn run<T: Stack>(batch: &mut Batch<'_, T>, out: &mut DamageColumns) {
         hit.damage = damage;
 
         let (absorbed, lost) = (&mut out.absorbed[at()], &mut out.lost[at()]);
-        absorbed.fill(0);
         each_status::<pass::Absorb, T>(defenders.effects, at(), hit, absorbed);
         land(hit.damage, absorbed, &mut defenders.hp[at()], lost);
         (hit.absorbed, hit.lost) = (absorbed, lost);
 
         let reflected = &mut out.reflected[at()];
-        reflected.fill(0);
         each_status::<pass::Reflect, T>(defenders.effects, at(), hit, reflected);
 
         let rebound = Figures { attack: reflected, damage: reflected, ..Figures::NONE };
         let (absorbed, lost) = (&mut out.rebound_absorbed[at()], &mut out.rebound_lost[at()]);
-        absorbed.fill(0);
         each_status::<pass::Absorb, T>(attackers.effects, at(), rebound, absorbed);
         land(reflected, absorbed, &mut attackers.hp[at()], lost);
     }
@@ -88,14 +86,42 @@ struct Figures<'a> {
 impl Figures<'_> {
     const NONE: Self = Self {
         kind: HitKind::Reflected,
-        tags: &NO_TAGS,
-        attack: &ZEROS,
-        damage: &ZEROS,
-        absorbed: &ZEROS,
-        lost: &ZEROS,
+        tags: NO_TAGS,
+        attack: ZEROS,
+        damage: ZEROS,
+        absorbed: ZEROS,
+        lost: ZEROS,
     };
+
+    /// Cutting every column to one length lifts the bounds checks out of a loop.
+    #[inline(always)]
+    fn cut(self, len: usize) -> Self {
+        Self {
+            kind: self.kind,
+            tags: &self.tags[..len],
+            attack: &self.attack[..len],
+            damage: &self.damage[..len],
+            absorbed: &self.absorbed[..len],
+            lost: &self.lost[..len],
+        }
+    }
+
+    #[inline(always)]
+    fn row(&self, row: usize) -> DamageEvent {
+        DamageEvent {
+            kind: self.kind,
+            tags: self.tags[row],
+            attack: self.attack[row],
+            damage: self.damage[row],
+            absorbed: self.absorbed[row],
+            lost: self.lost[row],
+            reflected: 0,
+        }
+    }
 }
 
+/// Runs a stage's statuses into `figure`. It starts from what `hits` has, except that mitigating
+/// goes on from what armour has left in `figure`.
 #[inline(always)]
 fn each_status<P: Pass, T: Stack>(
     effects: &mut EffectColumns<T>,
@@ -103,10 +129,10 @@ fn each_status<P: Pass, T: Stack>(
     hits: Figures<'_>,
     figure: &mut [u32],
 ) {
-    T::visit_columns(
-        &mut effects.columns,
-        &mut Sweep::<P> { rows, hits, figure, small: pass::is_small::<T>(), pass: PhantomData },
-    );
+    let (small, blank) = (pass::is_small::<T>(), P::SLOTS != pass::Mitigate::SLOTS);
+    let mut stage = Sweep::<P> { rows, hits, figure, small, blank, pass: PhantomData };
+    T::visit_columns(&mut effects.columns, &mut stage);
+    stage.fill();
 }
 
 struct Sweep<'a, P> {
@@ -114,7 +140,22 @@ struct Sweep<'a, P> {
     hits: Figures<'a>,
     figure: &'a mut [u32],
     small: bool,
+    /// Whether `figure` has yet to be written. A constant once inlined, which saves the first
+    /// status a pass and its arithmetic on 0.
+    blank: bool,
     pass: PhantomData<P>,
+}
+
+impl<P: Pass> Sweep<'_, P> {
+    #[inline(always)]
+    fn fill(&mut self) {
+        if take(&mut self.blank) {
+            let hits = self.hits.cut(self.figure.len());
+            for (row, figure) in self.figure.iter_mut().enumerate() {
+                *figure = *P::figure(&mut hits.row(row));
+            }
+        }
+    }
 }
 
 impl<P: Pass> VisitColumn for Sweep<'_, P> {
@@ -124,10 +165,14 @@ impl<P: Pass> VisitColumn for Sweep<'_, P> {
     fn visit<X: Status, K: Role<X>>(&mut self, column: &mut Column<X::State>) {
         let (held, states) =
             (&mut column.held[self.rows.clone()], &mut column.states[self.rows.clone()]);
-        // In a large stack most statuses are on no one. A fold vectorises, where `any` would not.
-        if X::BRANCH_FREE && self.small || held.iter().fold(0, |any, held| any | held) != 0 {
-            sweep::<P, X, K>(held, states, self.hits, self.figure);
+        if !(X::BRANCH_FREE && self.small) {
+            self.fill();
+            // In a large stack most statuses are on no one. A fold vectorises, and `any` does not.
+            if held.iter().fold(0, |any, held| any | held) == 0 {
+                return;
+            }
         }
+        sweep::<P, X, K>(held, states, self.hits, self.figure, take(&mut self.blank));
     }
 }
 
@@ -138,23 +183,15 @@ fn sweep<P: Pass, X: Status, K: Role<X>>(
     states: &mut [X::State],
     hits: Figures<'_>,
     figure: &mut [u32],
+    blank: bool,
 ) {
-    // Cutting every column to one length lifts the bounds checks out of the loop.
     let len = figure.len();
-    let (held, states, tags) = (&mut held[..len], &mut states[..len], &hits.tags[..len]);
-    let (attack, damage) = (&hits.attack[..len], &hits.damage[..len]);
-    let (absorbed, lost) = (&hits.absorbed[..len], &hits.lost[..len]);
+    let (held, states, hits) = (&mut held[..len], &mut states[..len], hits.cut(len));
     for row in 0..len {
-        let mut hit = DamageEvent {
-            kind: hits.kind,
-            tags: tags[row],
-            attack: attack[row],
-            damage: damage[row],
-            absorbed: absorbed[row],
-            lost: lost[row],
-            reflected: 0,
-        };
-        *P::figure(&mut hit) = figure[row];
+        let mut hit = hits.row(row);
+        if !blank {
+            *P::figure(&mut hit) = figure[row];
+        }
         let mut state = states[row];
         let spent = pass::run::<P, X, K>(&mut state, held[row], Mode::Lanes, &mut hit);
         figure[row] = *P::figure(&mut hit);
