@@ -100,6 +100,7 @@ impl From<u32> for Strike {
 /// Where a hit came from, which decides the stages that it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[repr(u32)] // With padding after it, every `DamageEvent` costs masking to store.
 pub enum HitKind {
     /// An ordinary strike: all five stages.
     Strike,

@@ -12,8 +12,7 @@ use crate::{
 impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
     /// A full hit on a target that is up.
     pub fn strike(&mut self, from: usize, at: usize, kind: HitKind, strike: Strike) -> DamageEvent {
-        let power = self.battle.dice.spread(strike.power, self.battle.settings.spread);
-        let (damage, alarms) = self.arena().strike(from, at, kind, Strike { power, ..strike });
+        let (damage, alarms) = self.arena().strike(from, at, kind, strike);
         self.after_hit(from, at, alarms);
         damage
     }
@@ -39,7 +38,7 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
     }
 
     /// Follows up a loss of HP that reached the entity's alarm.
-    #[inline(never)]
+    #[inline]
     fn after_loss(&mut self, at: usize) {
         if self.battle.roster[at].hp == 0 {
             self.depart(at, Presence::Fallen);
@@ -50,9 +49,8 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
 
     #[inline]
     pub fn check_threshold(&mut self, at: usize) {
-        let entity = &self.battle.roster[at];
-        if entity.has_crossed() {
-            self.step.enqueue(entity.id, Reaction::Threshold);
+        if self.battle.roster[at].has_crossed() {
+            self.step.enqueue(at, Reaction::Threshold);
         }
     }
 

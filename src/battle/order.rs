@@ -48,15 +48,26 @@ impl Order {
         }
     }
 
+    /// Moves past the next place that still holds, and returns its index in the roster.
+    #[inline(always)]
+    pub fn advance<R: Rules>(&mut self, entities: &[Entity<R>]) -> Option<usize> {
+        loop {
+            let at = self.places.get(self.next)?.index();
+            self.next += 1;
+            if entities[at].ready {
+                return Some(at);
+            }
+        }
+    }
+
     fn sort<R: Rules>(&mut self, entities: &mut [Entity<R>]) {
         self.stale = false;
         self.places.clear();
-        for (at, entity) in entities.iter_mut().enumerate() {
-            if entity.is_up() {
-                (entity.ready, entity.pace) = (true, entity.spd());
-                self.places.push(Place::new(entity.pace, at));
-            }
-        }
+        let living = entities.iter_mut().enumerate().filter(|(_, entity)| entity.is_up());
+        self.places.extend(living.map(|(at, entity)| {
+            (entity.ready, entity.pace) = (true, entity.spd());
+            Place::new(entity.pace, at)
+        }));
         self.places.sort_unstable();
     }
 

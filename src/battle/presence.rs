@@ -11,7 +11,7 @@ use super::{
     spawn::Spawn,
     step::Reaction,
 };
-use crate::effects::{stack::Layout, upkeep::Upkeep};
+use crate::effects::{stack::Layout, status::StatusInfo, upkeep::Upkeep};
 
 impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
     /// Brings in a checked add, if there is room.
@@ -59,19 +59,18 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
         let entity = &mut self.battle.roster[at];
         entity.started = true;
         if entity.controller.is_some() {
-            self.step.enqueue(entity.id, Reaction::Start);
+            self.step.enqueue(at, Reaction::Start);
         }
     }
 
     /// Takes an entity that is up out of the fight. It keeps its statuses until the step ends, so
     /// that an action in progress finishes as it began.
     pub fn depart(&mut self, at: usize, presence: Presence) {
-        let leaver = &mut self.battle.roster[at];
+        let leaver = self.battle.roster.set_presence(at, presence);
+        leaver.ready = false;
         let (entity, has_claims) = (leaver.id, !leaver.claims.is_empty());
-        (leaver.presence, leaver.ready) = (presence, false);
-        self.battle.roster.count(at);
         self.battle.order.thin_out(self.battle.roster.living());
-        self.step.departed.push(entity);
+        self.step.departed.push(at);
         self.step.unsettled = true;
         match presence {
             Presence::Fallen => self.emit(at, || Event::Fell { entity }),
@@ -89,10 +88,9 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
             return false;
         }
         self.release(at, u64::MAX);
-        let risen = &mut self.battle.roster[at];
-        (risen.presence, risen.hp) = (Presence::Up, hp.clamp(1, risen.stats.max_hp));
+        let risen = self.battle.roster.set_presence(at, Presence::Up);
+        risen.hp = hp.clamp(1, risen.stats.max_hp);
         let (event, started) = (Event::Revived { entity: risen.id, hp: risen.hp }, risen.started);
-        self.battle.roster.count(at);
         self.battle.order.stale = true;
         self.step.unsettled = true;
         if !started {
@@ -100,35 +98,31 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
         }
         self.emit(at, || event);
         // While an entity revives itself its threshold is not known, so the queue checks it.
-        self.step.enqueue(self.battle.roster[at].id, Reaction::Threshold);
+        self.step.enqueue(at, Reaction::Threshold);
         true
     }
 
     /// Clears up after those who went in this step and have not come back. Reactions are over,
     /// so no controller hears of it.
-    #[inline]
+    #[inline(always)]
     pub fn bury(&mut self) {
-        for next in 0..self.step.departed.len() {
-            let entity = self.step.departed[next];
-            let Some(at) = self.battle.roster.find(entity) else { continue };
-            let gone = &mut self.battle.roster[at];
+        let Self { battle, step, sink } = self;
+        for &at in &step.departed {
+            let gone = &mut battle.roster[at];
             if gone.is_up() {
                 continue;
             }
-            let (effects, is_add) = (gone.effects, gone.summoner.is_some());
+            let (entity, effects, is_add) = (gone.id, gone.effects, gone.summoner.is_some());
             gone.effects.release(u64::MAX);
-            if self.sink.is_on() {
-                effects.list().for_each(|status| {
-                    self.record(Event::StatusEnded { entity, name: status.name })
-                });
+            if sink.is_on() {
+                for StatusInfo { name, .. } in effects.list() {
+                    sink.record(Event::StatusEnded { entity, name }, battle.cast());
+                }
             }
             if is_add {
-                self.battle.roster.forget(at);
+                battle.roster.forget(at);
             }
         }
-        self.step.departed.clear();
-        if self.battle.roster.is_due_a_sweep() {
-            self.battle.order.sweep(&mut self.battle.roster);
-        }
+        step.departed.clear();
     }
 }

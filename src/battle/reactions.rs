@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::{
     controller::{self, Controller},
     ctx::Call,
-    entity::Presence,
+    entity::{Entity, Presence},
     event::{Event, Limit},
     id::Side,
     intent::Claims,
@@ -27,31 +27,38 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
 
     #[inline(never)]
     fn settle_turn(&mut self, at: usize) -> Option<usize> {
-        let id = self.battle.roster[at].id;
         self.settle();
         self.judge()?;
-        self.battle.roster.find(id).filter(|&at| self.battle.roster[at].ready)
+        let Entity { id, ready, .. } = self.battle.roster[at];
+        let at = if self.sweep() { self.battle.roster.find(id)? } else { at };
+        ready.then_some(at)
     }
 
     /// Runs the queue, to which each reaction may add, and then clears up.
     #[inline(always)]
-    pub fn settle(&mut self) {
+    fn settle(&mut self) {
         if !self.step.queue.is_empty() {
             self.run_queue();
         }
-        if !self.step.departed.is_empty() {
-            self.bury();
+        self.bury();
+    }
+
+    /// Sweeps forgotten adds out if that is due, which changes indices. Returns whether it was.
+    #[inline(always)]
+    fn sweep(&mut self) -> bool {
+        let due = self.battle.roster.is_due_a_sweep();
+        if due {
+            self.battle.order.sweep(&mut self.battle.roster);
         }
+        due
     }
 
     #[inline(never)]
     fn run_queue(&mut self) {
         let (mut next, mut budget) = (0, MAX_REACTIONS);
-        while let Some(&(id, reaction)) = self.step.queue.get(next) {
+        while let Some(&(at, reaction)) = self.step.queue.get(next) {
             next += 1;
-            if let Some(at) = self.battle.roster.find_present(id) {
-                self.react(at, reaction, &mut budget);
-            }
+            self.react(at, reaction, &mut budget);
         }
         self.step.queue.clear();
         if core::mem::take(&mut self.step.overflowed) {
@@ -159,6 +166,7 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
             self.check_threshold(at);
             if self.step.unsettled {
                 self.settle();
+                self.sweep();
             }
         }
         if self.step.unsettled {

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{
     controller::{Controller, Listens},
-    entity::Entity,
+    entity::{Entity, Presence},
     id::{EntityId, Side},
     rules::Rules,
 };
@@ -43,22 +43,22 @@ struct Counts {
 }
 
 impl Counts {
-    /// Caches what an entity's controller listens to, and its threshold.
+    /// Brings the front up to date with an entity that may have become targetable, or stopped.
     #[inline(always)]
-    fn ask<R: Rules>(&mut self, entity: &mut Entity<R>, watchers: &mut IdSet) {
-        let Some(controller) = &entity.controller else { return };
-        let (listens, threshold) =
-            (controller.listens(), controller.threshold().unwrap_or_default());
-        if threshold != entity.threshold {
-            (entity.threshold, entity.alarm) = (threshold, threshold.scale(entity.stats.max_hp));
+    fn place<R: Rules>(&mut self, entities: &[Entity<R>], at: usize) {
+        let side = entities[at].side;
+        let front = &mut self.front[side as usize];
+        if entities[at].is_targetable() {
+            *front = at.min(*front);
+        } else if *front == at {
+            self.find_front(entities, side, at + 1);
         }
-        let before = core::mem::replace(&mut entity.listens, listens);
-        if listens != before {
-            self.heard |= listens.contains(Listens::OWN);
-            if listens.contains(Listens::SIDE) != before.contains(Listens::SIDE) {
-                watchers.set(entity.id, listens.contains(Listens::SIDE));
-            }
-        }
+    }
+
+    #[inline(always)]
+    fn find_front<R: Rules>(&mut self, entities: &[Entity<R>], side: Side, from: usize) {
+        let is_front = |&at: &usize| entities[at].side == side && entities[at].is_targetable();
+        self.front[side as usize] = (from..entities.len()).find(is_front).unwrap_or(NO_ONE);
     }
 }
 
@@ -189,21 +189,31 @@ impl<R: Rules> Roster<R> {
         if entity.is_targetable() {
             self.counts.front[side] = self.counts.front[side].min(at);
         }
-        self.counts.ask(&mut entity, &mut self.watchers);
-        self.count_add(entity.summoner, 1);
+        let (summoner, mut controller) = (entity.summoner, entity.controller.take());
         self.entities.push(entity);
+        self.count_add(summoner, 1);
+        if controller.is_some() {
+            self.seat(at, &mut controller);
+        }
         at
     }
 
-    /// Brings the caches up to date with an entity that has just risen or gone.
+    /// Makes an entity that is up go, or one that is not rise.
     #[inline(always)]
-    pub fn count(&mut self, at: usize) {
-        let entity = &self.entities[at];
-        let (side, summoner) = (entity.side as usize, entity.summoner);
-        let change = if entity.is_up() { 1 } else { -1 };
-        self.counts.up[side] = self.counts.up[side].wrapping_add_signed(change as isize);
-        self.place(at);
-        self.count_add(summoner, change);
+    pub fn set_presence(&mut self, at: usize, presence: Presence) -> &mut Entity<R> {
+        let change = if presence == Presence::Up { 1 } else { -1 };
+        self.count_add(self[at].summoner, change);
+        let entities = &mut self.entities[..];
+        entities[at].presence = presence;
+        let up = &mut self.counts.up[entities[at].side as usize];
+        *up = up.wrapping_add_signed(change as isize);
+        self.counts.place(entities, at);
+        &mut entities[at]
+    }
+
+    pub fn set_targetable(&mut self, at: usize, targetable: bool) {
+        self[at].targetable = targetable;
+        self.counts.place(&self.entities, at);
     }
 
     #[inline(always)]
@@ -213,32 +223,25 @@ impl<R: Rules> Roster<R> {
         }
     }
 
-    /// Brings the front up to date with an entity that may have become targetable, or stopped.
+    /// Moves a controller into an entity that has none, and caches what it now asks for.
     #[inline(always)]
-    pub fn place(&mut self, at: usize) {
-        let side = self[at].side;
-        let front = self.counts.front[side as usize];
-        if self[at].is_targetable() {
-            self.counts.front[side as usize] = front.min(at);
-        } else if front == at {
-            self.find_front(side, at);
-        }
-    }
-
-    fn find_front(&mut self, side: Side, from: usize) {
-        let next = self.entities[from..]
-            .iter()
-            .position(|entity| entity.side == side && entity.is_targetable());
-        self.counts.front[side as usize] = next.map_or(NO_ONE, |offset| from + offset);
-    }
-
-    /// Gives an entity back the controller that a hook took, and caches what it now asks for.
-    #[inline(always)]
-    pub fn seat(&mut self, at: usize, controller: Option<R::Controller>) {
+    pub fn seat(&mut self, at: usize, controller: &mut Option<R::Controller>) {
         let entity = &mut self.entities[at];
         // Forgetting the `None` saves a test for whether it needs dropping.
-        core::mem::forget(core::mem::replace(&mut entity.controller, controller));
-        self.counts.ask(entity, &mut self.watchers);
+        core::mem::forget(core::mem::replace(&mut entity.controller, controller.take()));
+        let Some(controller) = &entity.controller else { return };
+        let (listens, threshold) =
+            (controller.listens(), controller.threshold().unwrap_or_default());
+        if threshold != entity.threshold {
+            (entity.threshold, entity.alarm) = (threshold, threshold.scale(entity.stats.max_hp));
+        }
+        let before = core::mem::replace(&mut entity.listens, listens);
+        if listens != before {
+            self.counts.heard |= listens.contains(Listens::OWN);
+            if listens.contains(Listens::SIDE) != before.contains(Listens::SIDE) {
+                self.watchers.set(entity.id, listens.contains(Listens::SIDE));
+            }
+        }
     }
 
     /// Notes that an add is gone for good.
@@ -259,8 +262,8 @@ impl<R: Rules> Roster<R> {
     pub fn sweep(&mut self) {
         self.entities.retain(|entity| !entity.forgotten);
         self.counts.forgotten = 0;
-        self.find_front(Side::Party, 0);
-        self.find_front(Side::Enemies, 0);
+        self.counts.find_front(&self.entities, Side::Party, 0);
+        self.counts.find_front(&self.entities, Side::Enemies, 0);
     }
 }
 

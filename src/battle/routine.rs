@@ -3,15 +3,13 @@
 //! They run in one tight loop over an arena, until a turn needs more than an arena can do.
 
 use super::{
-    action::Action,
     arena::{Alarms, Arena},
     event::Event,
     rules::Rules,
     scene::Scene,
     sink::Sink,
-    state::Battle,
+    state::{Battle, Turn},
 };
-use crate::{damage::HitKind, ratio::Ratio};
 
 /// Why the loop stopped. The numbers are indices in the roster.
 pub(super) enum Stop {
@@ -24,64 +22,83 @@ pub(super) enum Stop {
 }
 
 impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
-    /// Plays routine turns: one, or as many as there are.
+    /// Plays the routine turn of the entity `from`, which has been counted, and those that follow.
     #[inline(always)]
-    pub(super) fn routine_turns(&mut self, just_one: bool) -> Stop {
-        let simple = !just_one
-            && !self.battle.roster.anyone_listens()
-            && self.battle.settings.spread == Ratio::ZERO;
-        if simple { self.play_routine::<true>(false) } else { self.play_routine::<false>(just_one) }
+    pub(super) fn routine_turns(&mut self, from: usize) -> Stop {
+        if self.battle.is_simple() {
+            self.play_routine::<true>(from)
+        } else {
+            self.play_routine::<false>(from)
+        }
     }
 
-    /// `SIMPLE` makes a copy of the loop with no listeners and no spread, and so with no calls.
     #[inline(never)]
-    fn play_routine<const SIMPLE: bool>(&mut self, just_one: bool) -> Stop {
+    fn play_routine<const SIMPLE: bool>(&mut self, mut from: usize) -> Stop {
         let Battle { roster, order, clock, settings, dice, .. } = &mut *self.battle;
         let fronts = roster.fronts();
         let (entities, watchers) = roster.parts();
-        let mut arena = Arena {
+        let arena = Arena {
             entities,
-            watchers: watchers.filter(|_| !SIMPLE),
+            watchers,
             round: clock.round,
+            dice,
+            spread: settings.spread,
             order_is_stale: &mut order.stale,
             step: &mut *self.step,
             sink: &mut *self.sink,
         };
-        let (places, mut next, mut played) = (&order.places[..], order.next, 0);
-        let stop = loop {
-            let Some(place) = places.get(next) else {
-                if *arena.order_is_stale || arena.round == settings.round_limit {
-                    break Stop::Round;
-                }
-                (arena.round, next) = (arena.round + 1, 0);
-                arena.record(Event::RoundStarted { round: arena.round });
-                continue;
-            };
-            next += 1;
-            let from = place.index();
+        let mut arena = if SIMPLE { arena.simple() } else { arena };
+        let mut waiting = order.places[order.next..].iter();
+        let stop = 'turns: loop {
             let actor = &arena.entities[from];
-            if !actor.ready {
-                continue;
-            }
             let at = fronts[actor.side.opposite() as usize];
-            let Some(target) = arena.entities.get(at).filter(|_| actor.is_routine()) else {
-                clock.turns = clock.turns.wrapping_add(1);
+            if at >= arena.entities.len() {
                 break Stop::Turn(from);
-            };
+            }
 
-            played += 1;
-            let (entity, action, atk) = (actor.id, Action::Attack(target.id), actor.atk());
-            arena.record(Event::TurnStarted { entity });
-            arena.emit(from, || Event::Acted { entity, action });
-            let power = if SIMPLE { atk } else { dice.spread(atk, settings.spread) };
-            let (_, alarms) = arena.strike(from, at, HitKind::Strike, power.into());
-            if alarms.target || alarms.attacker || (!SIMPLE && (just_one || arena.step.unsettled)) {
+            clock.actions = clock.actions.wrapping_add(1);
+            arena.record(Event::TurnStarted { entity: actor.id });
+            let alarms = arena.attack(from, at);
+            if alarms.target
+                || alarms.attacker
+                || alarms.restless
+                || (!SIMPLE && arena.step.unsettled)
+            {
                 break Stop::Hit { from, at, alarms };
             }
+
+            from = loop {
+                match waiting.next() {
+                    Some(place) if arena.entities[place.index()].ready => break place.index(),
+                    Some(_) => {}
+                    None if *arena.order_is_stale || arena.round == settings.round_limit => {
+                        break 'turns Stop::Round;
+                    }
+                    None => {
+                        (arena.round, waiting) = (arena.round + 1, order.places.iter());
+                        arena.record(Event::RoundStarted { round: arena.round });
+                    }
+                }
+            };
+            clock.turns = clock.turns.wrapping_add(1);
+            if !arena.entities[from].is_routine() {
+                break Stop::Turn(from);
+            }
         };
-        (order.next, clock.round) = (next, arena.round);
-        clock.turns = clock.turns.wrapping_add(played);
-        clock.actions = clock.actions.wrapping_add(played);
+        (order.next, clock.round) = (order.places.len() - waiting.len(), arena.round);
         stop
+    }
+
+    /// The rest of a routine turn has work only if the hit has woken a controller or a status.
+    #[inline(always)]
+    pub(super) fn finish_routine(&mut self, from: usize, at: usize, alarms: Alarms) -> Option<()> {
+        self.after_hit(from, at, alarms);
+        if self.step.queue.is_empty() && !alarms.restless {
+            return self.end_step(from).map(drop);
+        }
+        self.battle.clock.turn =
+            Some(Turn { entity: self.battle.roster[from].id, taken: 1, allowed: 1 });
+        let from = self.end_step(from)?;
+        self.continue_turn(from)
     }
 }

@@ -59,12 +59,14 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
 
     #[inline(always)]
     pub(super) fn arena(&mut self) -> Arena<'_, R, K> {
-        let Battle { roster, order, clock, .. } = &mut *self.battle;
+        let Battle { roster, order, clock, dice, settings, .. } = &mut *self.battle;
         let (entities, watchers) = roster.parts();
         Arena {
             entities,
             watchers,
             round: clock.round,
+            dice,
+            spread: settings.spread,
             order_is_stale: &mut order.stale,
             step: self.step,
             sink: self.sink,
@@ -126,7 +128,7 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
         let mut taken = self.battle.roster[at].controller.take();
         let controller = taken.as_mut()?;
         let result = self.with_ctx(at, call, |ctx| hook(controller, ctx));
-        self.battle.roster.seat(at, taken);
+        self.battle.roster.seat(at, &mut taken);
         Some(result)
     }
 }

@@ -142,16 +142,13 @@ impl<R: Rules> Battle<R> {
             let problem = format!("is {}, above 100%", self.settings.spread);
             return Err(Invalid::Value { field: "spread", problem }.into());
         }
-        let from_setup = self.roster.all().partition_point(|entity| entity.summoner.is_none());
-        for (what, count, limit) in [
-            ("living entities", self.roster.living(), MAX_LIVING),
-            ("entities", from_setup, MAX_SETUP),
-            ("recipes", self.recipes().len(), MAX_SETUP),
-        ] {
-            if count > limit {
-                return Err(SetupError::TooMany { what, count, limit });
-            }
-        }
+        let within = |what, count, limit| {
+            if count > limit { Err(SetupError::TooMany { what, count, limit }) } else { Ok(()) }
+        };
+        let from_setup = self.roster.all().iter().rposition(|entity| entity.summoner.is_none());
+        within("living entities", self.roster.living(), MAX_LIVING)?;
+        within("entities", from_setup.map_or(0, |last| last + 1), MAX_SETUP)?;
+        within("recipes", self.recipes().len(), MAX_SETUP)?;
         for entity in self.roster.all() {
             let lasts = || Invalid::if_zero("lasts", u32::from(zero_duration != Some(entity.id)));
             let named =

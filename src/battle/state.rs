@@ -253,6 +253,12 @@ impl<R: Rules> Battle<R> {
         self.recipes.as_deref().map_or(&[], Vec::as_slice)
     }
 
+    /// Whether no one listens to events, and there is no spread.
+    #[inline(always)]
+    pub(crate) fn is_simple(&self) -> bool {
+        !self.roster.anyone_listens() && self.settings.spread == Ratio::ZERO
+    }
+
     #[inline(always)]
     pub(crate) fn cast(&self) -> Cast<'_, R> {
         Cast::new(self.roster.all(), self.clock.round)

@@ -2,18 +2,19 @@
 
 use smallvec::SmallVec;
 
-use super::{event::Event, id::EntityId, roster::INLINE, rules::Rules, state::Outcome};
+use super::{event::Event, roster::INLINE, rules::Rules, state::Outcome};
 use crate::limits::MAX_REACTIONS;
 
 /// What must happen before a step is over. It is empty between steps, so it is no part of a save.
+/// Entities are named by their indices in the roster.
 pub(crate) struct Step<R: Rules> {
     /// Whether there is anything at all. Most steps test only this.
     pub unsettled: bool,
-    pub queue: SmallVec<[(EntityId, Reaction<R>); INLINE]>,
+    pub queue: SmallVec<[(usize, Reaction<R>); INLINE]>,
     /// Whether a reaction was dropped.
     pub overflowed: bool,
     /// Those who fell or left.
-    pub departed: SmallVec<[EntityId; INLINE]>,
+    pub departed: SmallVec<[usize; INLINE]>,
     /// An outcome that a hook called for.
     pub verdict: Option<Outcome>,
 }
@@ -39,11 +40,11 @@ impl<R: Rules> Step<R> {
 
     /// Returns whether there was room.
     #[inline]
-    pub fn enqueue(&mut self, entity: EntityId, reaction: Reaction<R>) -> bool {
+    pub fn enqueue(&mut self, at: usize, reaction: Reaction<R>) -> bool {
         self.unsettled = true;
         let room = self.queue.len() < MAX_REACTIONS;
         if room {
-            self.queue.push((entity, reaction));
+            self.queue.push((at, reaction));
         } else {
             self.overflowed = true;
         }

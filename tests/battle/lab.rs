@@ -183,9 +183,30 @@ impl Status for Age {
 
 impl Passive for Age {}
 
+/// Takes up to 5 damage, and mends 1 as each turn ends. Its state is what it has taken.
+pub struct Ward;
+
+impl Status for Ward {
+    const NAME: &'static str = "Ward";
+    type State = u32;
+
+    fn turn_end(taken: &mut u32) -> Option<Tick> {
+        *taken = taken.saturating_sub(1);
+        None
+    }
+}
+
+impl Absorbs for Ward {
+    fn absorb(taken: &mut u32, damage: u32, _: &HitView) -> u32 {
+        let absorbed = damage.min(5 - *taken);
+        *taken += absorbed;
+        absorbed
+    }
+}
+
 rules! {
     pub struct Lab {
-        type Effects = Effects<Shield, Reflect, Enrage, (Poison, Stun, Guard, Boost, Bleed, Age)>;
+        type Effects = Effects<(Shield, Ward), Reflect, Enrage, (Poison, Stun, Guard, Boost, Bleed, Age)>;
         enum Mind {
             Player(Player),
             Script(Script),

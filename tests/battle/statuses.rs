@@ -199,3 +199,17 @@ fn only_a_status_that_counts_down_is_reported_as_changed() {
     assert_eq!(changed.collect::<Vec<_>>(), ["Guard (1 turn)"]);
     assert!(fight.battle.active().is_none());
 }
+
+#[test]
+fn a_status_that_a_reflected_hit_wakes_acts_at_the_end_of_that_turn() {
+    for (spread, stepped) in [(0, false), (0, true), (1, false), (1, true)] {
+        let warded = unit("A", 9, 6, 9).status(Ward, 0, Lasts::Forever);
+        let mirror = unit("B", 99, 0, 0).status(Reflect, Ratio::percent(50), Lasts::Forever);
+        let mirror = mirror.status(Stun, (), Lasts::Forever);
+        let setup = Setup::new(Lab, [warded], [mirror]).spread(Ratio::percent(spread));
+        let mut fight = Fight::of(setup.round_limit(1));
+        fight.battle.reseed(Luck::High);
+        let fight = if stepped { fight.turns(2) } else { fight.run() };
+        assert_eq!(fight.get(A).status(Ward), Some(2), "it takes 3, and mends 1");
+    }
+}

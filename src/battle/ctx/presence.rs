@@ -59,8 +59,7 @@ impl<R: Rules> Ctx<'_, R> {
         let changes =
             self.roster.find_present(entity).filter(|&at| self.roster[at].targetable != targetable);
         let Some(at) = changes else { return };
-        self.scene.battle.roster[at].targetable = targetable;
-        self.scene.battle.roster.place(at);
+        self.scene.battle.roster.set_targetable(at, targetable);
         self.scene.step.unsettled = true;
         self.scene.record(Event::TargetableChanged { entity, targetable });
     }
