@@ -120,6 +120,8 @@ fn a_muddled_entity_says_what_is_wrong() {
         ),
         (r#""statuses": {"Stun": {}, "Stun": {}}"#, "listed twice"),
         (r#""statuses": ["Stun"]"#, "statuses by name"),
+        (r#""statuses": {"Enrage": {}}"#, "`Enrage` needs a `state`"),
+        (r#""statuses": {"Shield": 20}"#, "`statuses` to be a table, such as { state = 20"),
         (r#""hp": "full""#, "`hp` to be a whole number"),
     ] {
         let error =
@@ -127,5 +129,23 @@ fn a_muddled_entity_says_what_is_wrong() {
                 .unwrap_err()
                 .to_string();
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_state_of_none_survives_toml_which_cannot_write_it() {
+    struct Marked;
+
+    impl Status for Marked {
+        const NAME: &'static str = "Marked";
+        type State = Option<EntityId>;
+    }
+
+    impl Passive for Marked {}
+
+    for by in [None, Some(EntityId::new(2))] {
+        let mut effects = Effects::<(), (), (), Marked>::default();
+        effects.apply(Marked, by, Lasts::Turns(2));
+        assert_eq!(toml::from_str(&toml::to_string(&effects).unwrap()), Ok(effects));
     }
 }

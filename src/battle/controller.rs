@@ -36,7 +36,8 @@ use crate::ratio::Ratio;
 pub trait Controller<R: Rules> {
     /// Which hooks to call and which events to hear. It is asked again after each hook.
     ///
-    /// The default gets every hook and its own entity's events. Ask for less to run faster.
+    /// The default gets every hook and its own entity's events. What you return replaces that:
+    /// write `Listens::DEFAULT | Listens::SIDE` to hear more, and ask for less to run faster.
     #[inline]
     fn listens(&self) -> Listens {
         Listens::DEFAULT

@@ -130,6 +130,17 @@ macro_rules! rules {
 
         $crate::__rules_serde!($controller $($variant($member))+);
     };
+    ($($malformed:tt)*) => {
+        ::core::compile_error!(
+            "`rules!` takes this form, in this order:\n\
+             struct Game {\n    \
+                 type Effects = Effects<Shield, Reflect, Enrage, (Poison, Stun)>;\n    \
+                 enum Mind { Player(Player), Warden(ShieldedMiniboss) }\n    \
+                 type Data = u32; // if wanted, as are `Skill`, `Telegraph` and `Shared`\n\
+             }\n\
+             A status with a path goes in parentheses, as in `(miniboss::Shield)`."
+        );
+    };
 }
 
 #[doc(hidden)]

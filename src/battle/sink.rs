@@ -1,11 +1,12 @@
 //! Where events go.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
 use super::{entity::Entity, event::Event, id::EntityId, rules::Rules};
 
 /// Where a battle's events go: `()` to drop them at no cost, a `Vec`, a
-/// [`CombatLog`](crate::CombatLog), a pair of sinks, or the game's own.
+/// [`CombatLog`](crate::CombatLog), or the game's own. A pair of sinks is a sink, and so is a
+/// `&mut` or a `Box` of one, which may be `dyn`.
 ///
 /// ```
 /// use miniboss::{Cast, Event, Rules, Sink};
@@ -62,6 +63,24 @@ impl<R: Rules, A: Sink<R>, B: Sink<R>> Sink<R> for (A, B) {
         self.0.is_on() || self.1.is_on()
     }
 }
+
+macro_rules! pointer_sinks {
+    ($($pointer:ty),*) => {$(
+        impl<R: Rules, K: Sink<R> + ?Sized> Sink<R> for $pointer {
+            #[inline]
+            fn record(&mut self, event: Event<R>, cast: Cast<'_, R>) {
+                K::record(self, event, cast);
+            }
+
+            #[inline]
+            fn is_on(&self) -> bool {
+                K::is_on(self)
+            }
+        }
+    )*};
+}
+
+pointer_sinks!(&mut K, Box<K>);
 
 /// What a [`Sink`] can look up about an event: its round, and who it names.
 #[derive(Clone, Copy, Debug)]

@@ -150,6 +150,9 @@ impl<R: Rules> Spawn<R> {
 impl<R: Rules> Entity<R> {
     /// This entity for its next fight, wounded or fallen: its name, base stats, HP, controller and
     /// data. Statuses stay behind, unless you pass them to [`Spawn::effects`].
+    ///
+    /// An add that is carried is an add no longer: leave out those with a
+    /// [`summoner`](Self::summoner) unless they should stay for good.
     pub fn carry(&self) -> Spawn<R> {
         let spawn = Spawn::new(self.name.clone(), self.stats).hp(self.hp).data(self.data.clone());
         Spawn { controller: self.controller.clone(), ..spawn }

@@ -53,7 +53,8 @@ impl<R: Savable> Replay<R> {
     ///
     /// # Errors
     ///
-    /// Names the first turn that goes another way. `sink` has the events up to and including it.
+    /// Names the first turn after which the battle's state differs. `sink` has the events up to and
+    /// including it. A change of rules that alters only events, such as a telegraph, is no error.
     pub fn play(&self, sink: &mut impl Sink<R>) -> Result<BattleEngine<R>, ReplayError> {
         let mut battle = self.start.clone();
         for step in &self.steps {

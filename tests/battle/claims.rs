@@ -221,3 +221,41 @@ fn the_battles_end_withdraws_every_intent() {
     );
     assert_eq!(fight.get(B).intent(), None);
 }
+
+#[test]
+fn a_boxed_controller_gets_every_hook() {
+    let script = Script {
+        threshold: Some(Ratio::percent(50)),
+        start: |ctx| note(ctx, "start"),
+        turn_start: |ctx| note(ctx, "turn_start"),
+        act: |ctx| {
+            note(ctx, "act");
+            Choice::Done
+        },
+        turn_end: |ctx| note(ctx, "turn_end"),
+        crossed: |ctx| note(ctx, "crossed"),
+        react: |ctx, event| {
+            if let Event::Hit { .. } = event {
+                note(ctx, "react");
+            }
+        },
+        ..PLAIN
+    };
+    let boss = |veil| unit("B", 10, 0, 0).controller(Box::new((script, veil)));
+    let mut fight = fight([unit("A", 99, 6, 9)], [boss(ReflectMiniboss::default())]);
+    fight.turns(2);
+    assert_eq!(fight.notes(), ["start", "react", "crossed", "turn_start", "turn_end"]);
+    assert_eq!(fight.get(B).status(Reflect), Some(Ratio::percent(50)));
+
+    let mut fight = crate::lab::fight([dummy("A", 9)], [boss(ReflectMiniboss::default())]);
+    assert_eq!(fight.turns(4).notes()[3..], ["turn_start", "act", "turn_end"]);
+    let invalid = boss(ReflectMiniboss::default().every(0));
+    assert!(Setup::new(Lab, [dummy("A", 9)], [invalid]).start().is_err());
+}
+
+#[test]
+fn a_skill_that_claims_spends_its_users_next_action() {
+    let mut fight = fight([player("A", 9, 9)], [dummy("B", 9)]);
+    fight.act(|ctx| ctx.claim()).run();
+    assert_eq!((fight.battle.round(), fight.hp()), (3, vec![9, 9]));
+}

@@ -211,6 +211,7 @@ rules! {
             Player(Player),
             Script(Script),
             Stuck(Stuck),
+            Boxed(Box<(Script, ReflectMiniboss)>),
             Three((Script, Script, Script)),
             Nested(((Script, Script), Phases<Script, Script>)),
             Phased(Phases<Script, Phases<Script, Phases<Script, Script>>>),

@@ -48,3 +48,15 @@ fn the_log_names_an_add_that_comes_and_goes_in_one_step() {
     ];
     assert_eq!(fight.told(), told);
 }
+
+#[test]
+fn sinks_can_be_borrowed_and_boxed() {
+    let hero = Spawn::new("Hero", Stats::new(99, 50, 0, 12));
+    let battle = Setup::new(Stock, [hero], [shielded_miniboss()]).start().unwrap();
+    let (mut owned, mut borrowed, mut boxed) = (Vec::new(), Vec::new(), Vec::new());
+    battle.clone().run(&mut owned);
+    battle.clone().run(&mut (&mut borrowed, Box::new(&mut boxed) as Box<dyn Sink<Stock>>));
+    assert!(matches!(owned.last(), Some(Event::Ended { .. })));
+    assert_eq!([&borrowed, &boxed], [&owned; 2]);
+    assert!(!Sink::<Stock>::is_on(&Box::new(&mut ())));
+}

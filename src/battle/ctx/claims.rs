@@ -25,6 +25,8 @@ impl<R: Rules> Ctx<'_, R> {
     ///
     /// An announced action goes first, then the oldest claim, and the others keep theirs. A
     /// mechanic has one claim: this one replaces an announced move of its own.
+    ///
+    /// In a skill it makes the user's next action a rest, with no prompt and no hook.
     #[inline]
     pub fn claim(&mut self) {
         self.scene.claim(self.me, self.mechanic, None);
@@ -33,6 +35,7 @@ impl<R: Rules> Ctx<'_, R> {
     /// Telegraphs this entity's next action, and claims it. A different move that this mechanic
     /// had announced is cancelled.
     ///
+    /// The next action may be in this turn. To give a turn's warning, announce in `turn_end`.
     /// If another mechanic has announced the next action, this telegraph waits until that is done.
     ///
     /// A skill can announce too, as a charged attack does. The next action then deals the intent's
