@@ -41,7 +41,7 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
             side: joiner.side,
             hp: joiner.hp,
             stats: joiner.stats,
-            summoner: joiner.summoner,
+            summoner: joiner.summoner(),
         }
     }
 
@@ -112,7 +112,7 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
             if gone.is_up() {
                 continue;
             }
-            let (entity, effects, is_add) = (gone.id, gone.effects, gone.summoner.is_some());
+            let (entity, effects, is_add) = (gone.id, gone.effects, gone.summoner().is_some());
             gone.effects.release(u64::MAX);
             if sink.is_on() {
                 for StatusInfo { name, .. } in effects.list() {

@@ -189,7 +189,7 @@ impl<R: Rules> Roster<R> {
         if entity.is_targetable() {
             self.counts.front[side] = self.counts.front[side].min(at);
         }
-        let (summoner, mut controller) = (entity.summoner, entity.controller.take());
+        let (summoner, mut controller) = (entity.summoner(), entity.controller.take());
         self.entities.push(entity);
         self.count_add(summoner, 1);
         if controller.is_some() {
@@ -202,7 +202,7 @@ impl<R: Rules> Roster<R> {
     #[inline(always)]
     pub fn set_presence(&mut self, at: usize, presence: Presence) -> &mut Entity<R> {
         let change = if presence == Presence::Up { 1 } else { -1 };
-        self.count_add(self[at].summoner, change);
+        self.count_add(self[at].summoner(), change);
         let entities = &mut self.entities[..];
         entities[at].presence = presence;
         let up = &mut self.counts.up[entities[at].side as usize];

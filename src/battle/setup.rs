@@ -145,7 +145,7 @@ impl<R: Rules> Battle<R> {
         let within = |what, count, limit| {
             if count > limit { Err(SetupError::TooMany { what, count, limit }) } else { Ok(()) }
         };
-        let from_setup = self.roster.all().iter().rposition(|entity| entity.summoner.is_none());
+        let from_setup = self.roster.all().iter().rposition(|entity| entity.summoner().is_none());
         within("living entities", self.roster.living(), MAX_LIVING)?;
         within("entities", from_setup.map_or(0, |last| last + 1), MAX_SETUP)?;
         within("recipes", self.recipes().len(), MAX_SETUP)?;

@@ -132,7 +132,7 @@ impl<R: Rules> Spawn<R> {
             hp,
             stats: self.stats,
             phase: 1,
-            summoner,
+            origin: summoner.unwrap_or(id),
             effects: if hp == 0 { R::Effects::default() } else { self.effects },
             claims: Claims::None,
             controller: self.controller,
