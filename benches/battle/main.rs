@@ -42,7 +42,8 @@ fn bench(group: &mut Group, name: &str, fights: &[Fight], mut play: impl FnMut(&
 
 fn battle(criterion: &mut Criterion) {
     let group = &mut criterion.benchmark_group("battle");
-    group.sampling_mode(SamplingMode::Flat).sample_size(100);
+    // Many short samples, so that on a shared machine some fall between the spells of noise.
+    group.sampling_mode(SamplingMode::Flat).sample_size(1_000).nresamples(2_000);
     group.warm_up_time(Duration::from_secs(1)).measurement_time(Duration::from_secs(10));
 
     let fights = &fights::seeded(4_096);
@@ -56,10 +57,10 @@ fn battle(criterion: &mut Criterion) {
     bench(group, "engine", fights, library::play);
     bench(group, "engine_events", fights, |fight| library::play_recorded(fight, &mut events));
     bench(group, "boxed", fights, |fight| boxed::play(fight, &mut boxed_events));
-    group.sample_size(30).measurement_time(Duration::from_secs(18));
+    group.sample_size(60).measurement_time(Duration::from_secs(18));
     bench(group, "weasel", fights, weasel::play);
 
-    group.measurement_time(Duration::from_secs(3));
+    group.sample_size(300).measurement_time(Duration::from_secs(4));
     bench(group, "engine_stepped", fights, library::play_stepped);
     bench(group, "engine_own_controller", fights, library::play_controlled);
     library::copies(group, fights);

@@ -1,6 +1,6 @@
 //! How the time of a turn grows with entities, rounds, statuses and threads.
 
-use std::hint::black_box;
+use std::{hint::black_box, time::Duration};
 
 use criterion::Throughput;
 use miniboss::*;
@@ -122,7 +122,7 @@ rules! {
 
 /// The elements are battles.
 fn simulation(group: &mut Group, fight: &Fight) {
-    const BATTLES: u64 = 50_000;
+    const BATTLES: u64 = 20_000;
     let battle = crate::library::setup::<Stock>(fight, |hero| hero)
         .spread(Ratio::percent(20))
         .start()
@@ -130,7 +130,7 @@ fn simulation(group: &mut Group, fight: &Fight) {
     let run = || simulate(black_box(&battle), 0..BATTLES);
     let expected = run();
     assert_eq!(expected.battles(), BATTLES);
-    group.throughput(Throughput::Elements(BATTLES));
+    group.throughput(Throughput::Elements(BATTLES)).measurement_time(Duration::from_secs(10));
     #[cfg(not(feature = "rayon"))]
     group.bench_function("simulate_threads_1", |bencher| bencher.iter(run));
     #[cfg(feature = "rayon")]

@@ -110,7 +110,8 @@ fn time<C: Contestant>(
 fn pipeline(criterion: &mut Criterion) {
     println!("The batch runs on {:?}.", miniboss::VectorLevel::detect());
     let group = &mut criterion.benchmark_group("pipeline");
-    group.sampling_mode(SamplingMode::Flat).sample_size(100);
+    // Many short samples, so that on a shared machine some fall between the spells of noise.
+    group.sampling_mode(SamplingMode::Flat).sample_size(500).nresamples(2_000);
     group.warm_up_time(Duration::from_secs(1)).measurement_time(Duration::from_secs(10));
 
     let half = &sets(SETS, PAIRS, 2);
@@ -119,7 +120,7 @@ fn pipeline(criterion: &mut Criterion) {
     bench::<Typed<Classic>>(group, "typed", half);
     bench::<Batched<Classic>>(group, "batch", half);
 
-    group.measurement_time(Duration::from_secs(2));
+    group.sample_size(100).measurement_time(Duration::from_secs(2));
     bench::<Typed<Wide>>(group, "typed_24_statuses", half);
     bench::<Batched<Wide>>(group, "batch_24_statuses", half);
     bench::<Typed<Own>>(group, "typed_own_statuses", half);
