@@ -45,6 +45,9 @@ impl Order {
         self.next = 0;
         if self.stale {
             self.sort(roster.all_mut());
+        } else if self.is_sparse(roster.living()) {
+            let entities = roster.all();
+            self.places.retain(|place| entities[place.index()].ready);
         }
     }
 
@@ -82,10 +85,10 @@ impl Order {
             .filter(|entity| entity.ready)
     }
 
-    /// Rounds skip those who have gone, until there are enough of them to pay for a new sort.
+    /// Rounds skip those who have gone, until there are enough of them to pay for dropping them.
     #[inline]
-    pub fn thin_out(&mut self, living: usize) {
-        self.stale |= self.places.len() > living + living / 4 + 2;
+    pub fn is_sparse(&self, living: usize) -> bool {
+        self.places.len() > living + living / 16 + 2
     }
 
     /// Sweeps forgotten adds out of the roster, and follows the others to their new indices.

@@ -69,7 +69,6 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
         let leaver = self.battle.roster.set_presence(at, presence);
         leaver.ready = false;
         let (entity, has_claims) = (leaver.id, !leaver.claims.is_empty());
-        self.battle.order.thin_out(self.battle.roster.living());
         self.step.departed.push(at);
         self.step.unsettled = true;
         match presence {

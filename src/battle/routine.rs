@@ -36,6 +36,8 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
     fn play_routine<const SIMPLE: bool>(&mut self, mut from: usize) -> Stop {
         let Battle { roster, order, clock, settings, dice, .. } = &mut *self.battle;
         let fronts = roster.fronts();
+        let last_round =
+            if order.is_sparse(roster.living()) { clock.round } else { settings.round_limit };
         let (entities, watchers) = roster.parts();
         let arena = Arena {
             entities,
@@ -71,7 +73,7 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
                 match waiting.next() {
                     Some(place) if arena.entities[place.index()].ready => break place.index(),
                     Some(_) => {}
-                    None if *arena.order_is_stale || arena.round == settings.round_limit => {
+                    None if *arena.order_is_stale || arena.round == last_round => {
                         break 'turns Stop::Round;
                     }
                     None => {

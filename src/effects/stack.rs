@@ -67,9 +67,10 @@ slots! {
 /// effects.end_turn(|_, _| {});
 /// assert_eq!(effects.status(Reflect), None);
 /// ```
+#[repr(C)] // The mask comes last, where an entity keeps its other hot fields beside it.
 pub struct Effects<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot = ()> {
-    held: u64,
     cells: (S::Cells, R::Cells, E::Cells, P::Cells),
+    held: u64,
 }
 
 impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Effects<S, R, E, P> {
