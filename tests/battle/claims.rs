@@ -259,3 +259,24 @@ fn a_skill_that_claims_spends_its_users_next_action() {
     fight.act(|ctx| ctx.claim()).run();
     assert_eq!((fight.battle.round(), fight.hp()), (3, vec![9, 9]));
 }
+
+#[test]
+fn an_entity_that_loses_several_claims_at_once_acts_as_usual_again() {
+    let claimant = Script { start: |ctx| ctx.claim(), ..PLAIN };
+    let boss = unit("B", 9, 2, 0).controller((claimant, claimant, claimant));
+    let mut fight = fight([player("A", 9, 9)], [boss]);
+    fight.act(|ctx| {
+        ctx.strike(B, 9);
+        ctx.revive(B, 9);
+    });
+    assert_eq!(fight.command(Action::Pass).run().hp(), [7, 9]);
+}
+
+#[test]
+fn a_mechanic_cannot_cancel_anothers_claim() {
+    let claimant =
+        Script { start: |ctx| ctx.claim(), perform: |ctx| note(ctx, "performed"), ..IDLE };
+    let meddler = Script { turn_start: |ctx| ctx.cancel_claim(), ..IDLE };
+    let boss = unit("A", 9, 0, 9).controller((claimant, meddler, IDLE));
+    assert_eq!(fight([boss], [dummy("B", 9)]).turns(1).notes(), ["performed"]);
+}
