@@ -31,9 +31,7 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
     /// Goes on from a prompt with an action that has passed its check.
     pub fn resume_turn(&mut self, at: usize, action: Action<R>) {
         self.perform(at, action);
-        if let Some(at) = self.end_step(at) {
-            self.continue_turn(at);
-        }
+        self.continue_turn(at);
         self.leave_turn();
     }
 

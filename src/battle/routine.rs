@@ -100,7 +100,6 @@ impl<R: Rules, K: Sink<R>> Scene<'_, R, K> {
         }
         self.battle.clock.turn =
             Some(Turn { entity: self.battle.roster[from].id, taken: 1, allowed: 1 });
-        let from = self.end_step(from)?;
         self.continue_turn(from)
     }
 }
