@@ -22,5 +22,9 @@ pub const MAX_ACTIONS: u32 = 256;
 /// as it is announced, and an event says so.
 pub const MAX_BLOWS: u32 = 1_024;
 
+/// Blows in one call of [`Ctx::strike_times`](crate::Ctx::strike_times). The rest are dropped, and
+/// an event says so.
+pub const MAX_FLURRY: u32 = 1 << 20;
+
 /// Bytes in a save or a replay. More is an error, on writing and on reading.
 pub const MAX_FILE_BYTES: usize = 64 << 20;

@@ -200,6 +200,6 @@ pub enum Limit {
     Reactions,
     /// A turn was cut short.
     Actions,
-    /// An announced action was given fewer blows.
+    /// A flurry, announced or not, was given fewer blows.
     Blows,
 }

@@ -280,3 +280,27 @@ fn a_mechanic_cannot_cancel_anothers_claim() {
     let boss = unit("A", 9, 0, 9).controller((claimant, meddler, IDLE));
     assert_eq!(fight([boss], [dummy("B", 9)]).turns(1).notes(), ["performed"]);
 }
+
+#[test]
+fn a_move_at_a_forgotten_add_is_cancelled_unless_it_has_strikes() {
+    let moves: [(Hook, _); 2] = [
+        (|ctx| ctx.announce(Intent::new(Telegraph::Fury).at(C)), None),
+        (|ctx| ctx.announce(Intent::new(Telegraph::Fury).at(C).strikes(1, 1)), Some(Some(A))),
+    ];
+    for (turn_end, aim) in moves {
+        let caller = Script { start: |ctx| _ = ctx.summon(dummy("C", 1)), turn_end, ..IDLE };
+        let mut fight = fight([player("A", 9, 9)], [boss(caller)]);
+        fight.command(Action::Attack(C)).turns(1);
+        assert_eq!(fight.get(B).intent().map(|intent| intent.target), aim);
+        let cancelled = matches!(fight.sink.1.last(), Some(Event::IntentCancelled { .. }));
+        assert_eq!(cancelled, aim.is_none());
+    }
+}
+
+#[test]
+fn a_move_that_waits_to_be_announced_cannot_be_taunted() {
+    let first = Script { perform: |ctx| assert!(!ctx.retarget(C, B)), ..BLOW };
+    let mut fight = fight([dummy("A", 99), dummy("B", 99)], [boss((first, BLOW, IDLE))]);
+    assert_eq!(fight.turns(3).get(C).intent().unwrap().target, Some(A));
+    assert!(!fight.sink.1.iter().any(|event| matches!(event, Event::IntentMoved { .. })));
+}

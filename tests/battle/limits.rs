@@ -121,3 +121,25 @@ fn an_announced_action_has_at_most_1024_blows() {
         assert_eq!((fight.turns(1).get(B).hp(), reached(&fight.sink.1)), (2_000 - 1_024, limits));
     }
 }
+
+/// Counts hits, where a million would be slow to keep.
+#[derive(Default)]
+struct Blows(u32, Vec<Event<Lab>>);
+
+impl Sink<Lab> for Blows {
+    fn record(&mut self, event: Event<Lab>, _: Cast<Lab>) {
+        if let Event::Hit { .. } = event { self.0 += 1 } else { self.1.push(event) }
+    }
+}
+
+#[test]
+fn a_flurry_stops_at_the_limit_and_says_so_only_if_blows_were_left() {
+    let guarded = unit("B", 9, 0, 0).status(Guard, (), Lasts::Forever);
+    for (target, limits) in [(guarded, vec![Limit::Blows]), (unit("B", 1 << 20, 0, 0), vec![])] {
+        let mut fight = fight([player("A", 9, 9)], [target]);
+        let (flurry, mut blows) =
+            (Do(|ctx| _ = ctx.strike_times(B, 1, u32::MAX)), Blows::default());
+        fight.run().battle.submit(Action::Skill(flurry), &mut blows).unwrap();
+        assert_eq!((blows.0, reached(&blows.1)), (1_048_576, limits));
+    }
+}

@@ -2,8 +2,14 @@
 
 use super::Ctx;
 use crate::{
-    battle::{entity::Entity, id::EntityId, rules::Rules},
+    battle::{
+        entity::Entity,
+        event::{Event, Limit},
+        id::EntityId,
+        rules::Rules,
+    },
     damage::{DamageEvent, HitKind, Strike},
+    limits::MAX_FLURRY,
 };
 
 /// # Hits and healing
@@ -27,10 +33,16 @@ impl<R: Rules> Ctx<'_, R> {
         }
     }
 
-    /// Strikes up to `times` times, stopping if either falls. Returns the HP that the target lost.
+    /// Strikes up to `times` times, stopping if either falls or at the
+    /// [limit](crate::limits::MAX_FLURRY). Returns the HP that the target lost.
     pub fn strike_times(&mut self, target: EntityId, strike: impl Into<Strike>, times: u32) -> u32 {
         let strike = strike.into();
-        (0..times).map_while(|_| self.strike(target, strike)).map(|hit| hit.lost).sum()
+        let blows = (0..times.min(MAX_FLURRY)).map_while(|_| self.strike(target, strike));
+        let lost = blows.map(|hit| hit.lost).sum();
+        if times > MAX_FLURRY && self.goes_on() && self.roster.find_up(target).is_some() {
+            self.scene.record(Event::LimitReached { limit: Limit::Blows });
+        }
+        lost
     }
 
     /// Strikes, in joining order, everyone up for whom `picks(me, other)` holds, and finishes even
