@@ -1,4 +1,4 @@
-//! Plays every battle of a conformance file, and compares all that it expects.
+//! Plays every battle of a conformance file by `run` and by `step`, and compares all that it expects.
 //!
 //! `MINIBOSS_BATTLES=path cargo test --test conformance` plays another file of the same format.
 
@@ -108,7 +108,15 @@ impl Sink<Stock> for Facts {
     }
 }
 
-fn play(case: &Case) -> Result<Facts, SetupError> {
+/// A way to play a battle to its end.
+type Drive = fn(&mut BattleEngine<Stock>, &mut Facts);
+
+const DRIVES: [(&str, Drive); 2] = [
+    ("run", |battle, facts| _ = battle.run(facts)),
+    ("step", |battle, facts| while battle.step(facts) == Progress::Ongoing {}),
+];
+
+fn play(case: &Case, drive: Drive) -> Result<Facts, SetupError> {
     let mut recipes = Vec::new();
     let [party, enemies] = [&case.party, &case.enemies]
         .map(|side| side.iter().map(|member| member.spawn(&mut recipes)).collect::<Vec<_>>());
@@ -118,7 +126,8 @@ fn play(case: &Case) -> Result<Facts, SetupError> {
     }
     let mut battle = setup.start()?;
     let mut facts = Facts::default();
-    facts.outcome = match battle.run(&mut facts) {
+    drive(&mut battle, &mut facts);
+    facts.outcome = match battle.outcome() {
         Some(Outcome::PartyWon) => "party".into(),
         Some(Outcome::EnemiesWon) => "enemies".into(),
         Some(Outcome::Draw) => "draw".into(),
@@ -163,10 +172,10 @@ fn every_battle_goes_as_the_file_says() {
         }
         let case: Case =
             serde_json::from_str(line).unwrap_or_else(|error| panic!("{path}:{number}: {error}"));
-        let fault = play(&case).map_or_else(
-            |error| Some(error.to_string()),
-            |found| first_difference(&case.expect, &found),
-        );
+        let fault = DRIVES.into_iter().find_map(|(name, drive)| match play(&case, drive) {
+            Ok(found) => Some(format!("by `{name}`, {}", first_difference(&case.expect, &found)?)),
+            Err(error) => Some(error.to_string()),
+        });
         failures.extend(fault.map(|fault| format!("line {number}, {:?}: {fault}", case.name)));
         played += 1;
     }
