@@ -8,6 +8,7 @@ use miniboss::*;
 use crate::{
     Group,
     fights::{Ending, Fight, Figures, Kind},
+    search::Position,
 };
 
 /// A hero that picks its own target, as a game's AI would.
@@ -25,11 +26,22 @@ impl<R: Rules> Controller<R> for Hero {
     }
 }
 
+/// The same hero, with `listens` left at its default.
+#[derive(Clone, Debug)]
+pub struct Untuned;
+
+impl<R: Rules> Controller<R> for Untuned {
+    fn act(&mut self, ctx: &mut Ctx<R>) -> Choice<R> {
+        Hero.act(ctx)
+    }
+}
+
 rules! {
     pub struct Game {
         type Effects = Effects<Shield, Reflect, Enrage>;
         enum Mind {
             Hero(Hero),
+            Untuned(Untuned),
             Shielded(ShieldedMiniboss),
             Summoner(SummonerMiniboss),
             Enraged(EnragedMiniboss),
@@ -76,6 +88,11 @@ fn play_with<R: Bosses>(
 ) -> Ending {
     let mut battle = setup(fight, hero).start().unwrap();
     play(&mut battle);
+    ending(&battle)
+}
+
+#[inline(always)]
+fn ending<R: Rules>(battle: &Battle<R>) -> Ending {
     let mut entities = battle.entities();
     Ending {
         party_won: battle.outcome() == Some(Outcome::PartyWon),
@@ -104,6 +121,30 @@ pub fn play_stepped(fight: &Fight) -> Ending {
 
 pub fn play_controlled(fight: &Fight) -> Ending {
     play_with::<Game>(fight, |hero| hero.controller(Hero), |battle| _ = battle.run(&mut ()))
+}
+
+pub fn play_untuned(fight: &Fight) -> Ending {
+    play_with::<Game>(fight, |hero| hero.controller(Untuned), |battle| _ = battle.run(&mut ()))
+}
+
+impl Position for BattleEngine<Game> {
+    fn start(fight: &Fight) -> Self {
+        let mut battle = setup(fight, |hero| hero.controller(Hero)).start().unwrap();
+        battle.step(&mut ());
+        battle
+    }
+
+    fn restore(&mut self, source: &Self) {
+        self.clone_from(source);
+    }
+
+    fn play_turn(&mut self) {
+        self.step(&mut ());
+    }
+
+    fn standing(&self) -> Ending {
+        ending(self)
+    }
 }
 
 /// Copies of battles in their third round. The elements are battles.

@@ -1,12 +1,14 @@
 //! The `battle` group. Criterion's elements are turns, unless a function's name says otherwise.
 
 mod boxed;
+mod crowds;
 #[path = "../shared/dyn_status.rs"]
 mod dyn_status;
 mod fights;
 mod flat;
 mod library;
 mod scaling;
+mod search;
 #[path = "../shared/seeded.rs"]
 mod seeded;
 mod weasel;
@@ -57,14 +59,19 @@ fn battle(criterion: &mut Criterion) {
     bench(group, "engine", fights, library::play);
     bench(group, "engine_events", fights, |fight| library::play_recorded(fight, &mut events));
     bench(group, "boxed", fights, |fight| boxed::play(fight, &mut boxed_events));
+    bench(group, "engine_own_controller", fights, library::play_controlled);
+    bench(group, "engine_untuned", fights, library::play_untuned);
+    bench(group, "boxed_quiet", fights, boxed::play_quiet);
+    search::both(group, fights);
     group.sample_size(60).measurement_time(Duration::from_secs(18));
     bench(group, "weasel", fights, weasel::play);
 
     group.sample_size(300).measurement_time(Duration::from_secs(4));
     bench(group, "engine_stepped", fights, library::play_stepped);
-    bench(group, "engine_own_controller", fights, library::play_controlled);
     library::copies(group, fights);
     scaling::all(group, fights);
+    group.sample_size(30).measurement_time(Duration::from_secs(2));
+    crowds::all(group);
 }
 
 criterion_group!(benches, battle);

@@ -47,7 +47,7 @@ stacks! {
 }
 
 /// Times copying a battle that has not started, and playing it to its end.
-fn bench<R: Rules>(group: &mut Group, name: &str, setup: Setup<R>, expected: Outcome) {
+pub fn bench<R: Rules>(group: &mut Group, name: &str, setup: Setup<R>, expected: Outcome) {
     let start = setup.start().unwrap();
     let mut battle = start.clone();
     assert_eq!(battle.run(&mut ()), Some(expected), "`{name}`");

@@ -3,14 +3,19 @@
 
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
+use std::any::Any;
+
 pub fn scale(value: u32, basis_points: u32) -> u32 {
     (u64::from(value) * u64::from(basis_points) / 10_000).min(u32::MAX.into()) as u32
 }
 
-pub trait Status {
+pub trait Status: Any {
     fn name(&self) -> &'static str;
     fn strength(&self) -> u32;
     fn boxed_clone(&self) -> Box<dyn Status>;
+
+    /// Becomes a copy of `source`, if that is of its type.
+    fn overwrite(&mut self, source: &dyn Any) -> bool;
 
     fn multiply(&self, attack: u32) -> u32 {
         attack
@@ -35,6 +40,21 @@ impl Clone for Box<dyn Status> {
     }
 }
 
+/// The two ways in which a trait object is copied: into a new box, or into one that it has.
+macro_rules! copies {
+    ($object:path) => {
+        fn boxed_clone(&self) -> Box<dyn $object> {
+            Box::new(self.clone())
+        }
+
+        fn overwrite(&mut self, source: &dyn Any) -> bool {
+            source.downcast_ref().map(|source| self.clone_from(source)).is_some()
+        }
+    };
+}
+#[allow(unused_imports, reason = "each benchmark uses a part")]
+pub(crate) use copies;
+
 macro_rules! status {
     ($name:ident { $($hooks:tt)* }) => {
         #[derive(Clone)]
@@ -49,9 +69,7 @@ macro_rules! status {
                 self.0
             }
 
-            fn boxed_clone(&self) -> Box<dyn Status> {
-                Box::new(self.clone())
-            }
+            copies!(Status);
 
             $($hooks)*
         }

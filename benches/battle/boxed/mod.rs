@@ -1,8 +1,12 @@
 //! The usual design of an engine: boxed statuses and controllers. It reports what the library does.
 
+mod controllers;
+pub mod search;
+
+use self::controllers::{Controller, Enraged, Hero, Mirror, Shielded, Summoner};
 use crate::{
-    dyn_status::{Enrage, Reflect, Shield, Status, scale},
-    fights::{ADD, Ending, Fight, Figures, Kind, ROUND_LIMIT},
+    dyn_status::Status,
+    fights::{Ending, Fight, Figures, Kind, ROUND_LIMIT},
 };
 
 #[expect(dead_code, reason = "events are written for the measurement, and only counted")]
@@ -21,6 +25,21 @@ pub enum Event {
     Ended { party_won: bool },
 }
 
+/// Where events go. With `()` none is built.
+pub trait Events: 'static {
+    fn report(&mut self, event: impl FnOnce() -> Event);
+}
+
+impl Events for () {
+    fn report(&mut self, _: impl FnOnce() -> Event) {}
+}
+
+impl Events for Vec<Event> {
+    fn report(&mut self, event: impl FnOnce() -> Event) {
+        self.push(event());
+    }
+}
+
 struct Held {
     status: Box<dyn Status>,
     turns: Option<u32>,
@@ -28,90 +47,21 @@ struct Held {
     fresh: bool,
 }
 
-struct Entity {
+struct Entity<E> {
     party: bool,
     hp: u32,
     stats: Figures,
     announced: bool,
     statuses: Vec<Held>,
-    controller: Option<Box<dyn Controller>>,
+    controller: Option<Box<dyn Controller<E>>>,
 }
 
-struct Battle<'a> {
-    entities: Vec<Entity>,
+pub struct Battle<E> {
+    entities: Vec<Entity<E>>,
     /// Enemies who are up, then heroes.
     up: [usize; 2],
     order_is_stale: bool,
-    events: &'a mut Vec<Event>,
-}
-
-trait Controller {
-    fn start(&mut self, _: &mut Battle, _me: usize) {}
-    fn turn_start(&mut self, _: &mut Battle, _me: usize) {}
-    fn turn_end(&mut self, _: &mut Battle, _me: usize) {}
-    fn hp_lost(&mut self, _: &mut Battle, _me: usize) {}
-
-    /// Returns whether it took the action.
-    fn act(&mut self, _: &mut Battle, _me: usize) -> bool {
-        false
-    }
-}
-
-struct Shielded;
-
-impl Controller for Shielded {
-    fn start(&mut self, battle: &mut Battle, me: usize) {
-        battle.events.push(Event::Telegraph { entity: me, text: "aegis" });
-        battle.apply(me, Box::new(Shield(scale(battle.entities[me].stats[0], 3_000).max(1))), None);
-    }
-}
-
-struct Summoner(u32);
-
-impl Controller for Summoner {
-    fn act(&mut self, battle: &mut Battle, me: usize) -> bool {
-        let chanted = std::mem::take(&mut battle.entities[me].announced);
-        if chanted {
-            battle.events.push(Event::IntentKept(me));
-            (0..2).for_each(|_| battle.join(battle.entities[me].party, ADD, None));
-        }
-        chanted
-    }
-
-    fn turn_end(&mut self, battle: &mut Battle, me: usize) {
-        self.0 += 1;
-        if self.0.is_multiple_of(3) {
-            battle.entities[me].announced = true;
-            battle.events.push(Event::Telegraph { entity: me, text: "chant" });
-        }
-    }
-}
-
-struct Enraged(bool);
-
-impl Controller for Enraged {
-    fn hp_lost(&mut self, battle: &mut Battle, me: usize) {
-        let entity = &battle.entities[me];
-        if !self.0 && entity.hp <= scale(entity.stats[0], 5_000) {
-            self.0 = true;
-            battle.events.push(Event::Telegraph { entity: me, text: "fury" });
-            battle.apply(me, Box::new(Enrage(15_000)), None);
-        }
-    }
-}
-
-struct Mirror(u32);
-
-impl Controller for Mirror {
-    fn act(&mut self, battle: &mut Battle, me: usize) -> bool {
-        self.0 += 1;
-        let due = self.0 % 3 == 1;
-        if due {
-            battle.events.push(Event::Telegraph { entity: me, text: "veil" });
-            battle.apply(me, Box::new(Reflect(5_000)), Some(2));
-        }
-        due
-    }
+    events: E,
 }
 
 impl Held {
@@ -125,9 +75,9 @@ impl Held {
     }
 }
 
-impl Battle<'_> {
-    fn join(&mut self, party: bool, stats: Figures, controller: Option<Box<dyn Controller>>) {
-        self.events.push(Event::Joined { entity: self.entities.len(), party, stats });
+impl<E: Events> Battle<E> {
+    fn join(&mut self, party: bool, stats: Figures, controller: Option<Box<dyn Controller<E>>>) {
+        self.events.report(|| Event::Joined { entity: self.entities.len(), party, stats });
         self.entities.push(Entity {
             party,
             hp: stats[0],
@@ -142,7 +92,7 @@ impl Battle<'_> {
 
     fn apply(&mut self, entity: usize, status: Box<dyn Status>, turns: Option<u32>) {
         let held = Held { status, turns, fresh: true };
-        self.events.push(held.report(entity, true));
+        self.events.report(|| held.report(entity, true));
         let statuses = &mut self.entities[entity].statuses;
         statuses.retain(|old| old.status.name() != held.status.name());
         statuses.push(held);
@@ -151,7 +101,7 @@ impl Battle<'_> {
     fn hook<T>(
         &mut self,
         me: usize,
-        hook: impl FnOnce(&mut dyn Controller, &mut Self) -> T,
+        hook: impl FnOnce(&mut dyn Controller<E>, &mut Self) -> T,
     ) -> Option<T> {
         let mut controller = self.entities[me].controller.take()?;
         let result = hook(&mut *controller, self);
@@ -178,7 +128,7 @@ impl Battle<'_> {
         } else {
             0
         };
-        self.events.push(Event::Hit {
+        self.events.report(|| Event::Hit {
             entity,
             attacker,
             figures: [attack, damage, absorbed, lost, reflected],
@@ -186,7 +136,7 @@ impl Battle<'_> {
         if absorbed != 0 {
             target.statuses.retain(|held| {
                 let goes_on = !held.status.is_spent();
-                self.events.push(held.report(entity, goes_on));
+                self.events.report(|| held.report(entity, goes_on));
                 goes_on
             });
         }
@@ -200,18 +150,22 @@ impl Battle<'_> {
             return;
         }
         self.up[usize::from(entity.party)] -= 1;
-        self.events.push(Event::Fell(me));
+        self.events.report(|| Event::Fell(me));
         if entity.announced {
-            self.events.push(Event::IntentCancelled(me));
+            self.events.report(|| Event::IntentCancelled(me));
         }
-        self.events.extend(entity.statuses.drain(..).map(|held| held.report(me, false)));
+        entity.statuses.drain(..).for_each(|held| self.events.report(|| held.report(me, false)));
     }
 
-    fn attack(&mut self, me: usize) {
+    fn default_target(&self, me: usize) -> Option<usize> {
+        let party = self.entities[me].party;
+        self.entities.iter().position(|other| other.party != party && other.hp != 0)
+    }
+
+    #[inline(always)]
+    fn attack(&mut self, me: usize, target: usize) {
         let attacker = &self.entities[me];
-        let opponent = |other: &Entity| other.party != attacker.party && other.hp != 0;
-        let Some(target) = self.entities.iter().position(opponent) else { return };
-        self.events.push(Event::Attacked { entity: me, target });
+        self.events.report(|| Event::Attacked { entity: me, target });
         let attack = attacker
             .statuses
             .iter()
@@ -233,11 +187,13 @@ impl Battle<'_> {
     }
 
     fn take_turn(&mut self, me: usize) {
-        self.events.push(Event::TurnStarted(me));
+        self.events.report(|| Event::TurnStarted(me));
         self.entities[me].statuses.iter_mut().for_each(|held| held.fresh = false);
         self.hook(me, |controller, battle| controller.turn_start(battle, me));
-        if self.hook(me, |controller, battle| controller.act(battle, me)) != Some(true) {
-            self.attack(me);
+        if self.hook(me, |controller, battle| controller.act(battle, me)) != Some(true)
+            && let Some(target) = self.default_target(me)
+        {
+            self.attack(me, target);
         }
         if self.is_over() || self.entities[me].hp == 0 {
             return;
@@ -247,45 +203,73 @@ impl Battle<'_> {
             let (Some(turns), false) = (&mut held.turns, held.fresh) else { return true };
             *turns -= 1;
             let goes_on = *turns != 0;
-            self.events.push(held.report(me, goes_on));
+            self.events.report(|| held.report(me, goes_on));
             goes_on
         });
+    }
+
+    /// Sets a fight up, and runs the start hooks.
+    #[inline(always)]
+    fn start(fight: &Fight, events: E, hero: impl Fn() -> Option<Box<dyn Controller<E>>>) -> Self {
+        let mut battle =
+            Self { entities: Vec::with_capacity(8), up: [0; 2], order_is_stale: true, events };
+        fight.party.iter().for_each(|&stats| battle.join(true, stats, hero()));
+        let controller: Box<dyn Controller<E>> = match fight.kind {
+            Kind::Shielded => Box::new(Shielded),
+            Kind::Summoner => Box::new(Summoner(0)),
+            Kind::Enraged => Box::new(Enraged(false)),
+            Kind::Reflect => Box::new(Mirror(0)),
+        };
+        battle.join(false, fight.boss, Some(controller));
+        for me in 0..battle.entities.len() {
+            battle.hook(me, |controller, battle| controller.start(battle, me));
+        }
+        battle
+    }
+
+    #[inline(always)]
+    fn start_round(&mut self, round: u32, order: &mut Vec<usize>) {
+        self.events.report(|| Event::RoundStarted(round));
+        if std::mem::take(&mut self.order_is_stale) {
+            order.clear();
+            order.extend((0..self.entities.len()).filter(|&at| self.entities[at].hp != 0));
+            order.sort_by_key(|&at| !self.entities[at].stats[3]);
+        }
+    }
+
+    #[inline(always)]
+    fn run(&mut self) -> Ending {
+        let (mut order, mut rounds, mut turns) = (Vec::with_capacity(8), 0, 0);
+        while !self.is_over() && rounds < ROUND_LIMIT {
+            rounds += 1;
+            self.start_round(rounds, &mut order);
+            for &me in &order {
+                if self.entities[me].hp != 0 && !self.is_over() {
+                    turns += 1;
+                    self.take_turn(me);
+                }
+            }
+        }
+        let ending = self.ending(rounds, turns);
+        self.events.report(|| Event::Ended { party_won: ending.party_won });
+        ending
+    }
+
+    fn ending(&self, rounds: u32, turns: u64) -> Ending {
+        let party_won = self.up[0] == 0 && self.up[1] != 0;
+        Ending { party_won, rounds, turns, hp: std::array::from_fn(|at| self.entities[at].hp) }
     }
 }
 
 pub fn play(fight: &Fight, events: &mut Vec<Event>) -> Ending {
     events.clear();
-    let mut battle =
-        Battle { entities: Vec::with_capacity(8), up: [0; 2], order_is_stale: true, events };
-    fight.party.iter().for_each(|&stats| battle.join(true, stats, None));
-    let controller: Box<dyn Controller> = match fight.kind {
-        Kind::Shielded => Box::new(Shielded),
-        Kind::Summoner => Box::new(Summoner(0)),
-        Kind::Enraged => Box::new(Enraged(false)),
-        Kind::Reflect => Box::new(Mirror(0)),
-    };
-    battle.join(false, fight.boss, Some(controller));
-    for me in 0..battle.entities.len() {
-        battle.hook(me, |controller, battle| controller.start(battle, me));
-    }
+    let mut battle = Battle::start(fight, std::mem::take(events), || None);
+    let ending = battle.run();
+    *events = battle.events;
+    ending
+}
 
-    let (mut order, mut rounds, mut turns) = (Vec::with_capacity(8), 0, 0);
-    while !battle.is_over() && rounds < ROUND_LIMIT {
-        rounds += 1;
-        battle.events.push(Event::RoundStarted(rounds));
-        if std::mem::take(&mut battle.order_is_stale) {
-            order.clear();
-            order.extend((0..battle.entities.len()).filter(|&at| battle.entities[at].hp != 0));
-            order.sort_by_key(|&at| !battle.entities[at].stats[3]);
-        }
-        for &me in &order {
-            if battle.entities[me].hp != 0 && !battle.is_over() {
-                turns += 1;
-                battle.take_turn(me);
-            }
-        }
-    }
-    let party_won = battle.up[0] == 0 && battle.up[1] != 0;
-    battle.events.push(Event::Ended { party_won });
-    Ending { party_won, rounds, turns, hp: std::array::from_fn(|at| battle.entities[at].hp) }
+/// With heroes that have controllers, and no events.
+pub fn play_quiet(fight: &Fight) -> Ending {
+    Battle::start(fight, (), || Some(Box::new(Hero))).run()
 }
