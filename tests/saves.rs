@@ -362,13 +362,17 @@ fn a_battle_that_has_used_every_id_takes_no_more_adds() {
     let mut save = serde_json::to_value(stock_midway()).unwrap();
     save["next_id"] = json!(u32::MAX - 1);
     let mut battle: BattleEngine<Stock> = serde_json::from_value(save).unwrap();
-    let mut log = CombatLog::new();
-    battle.submit(Action::Pass, &mut log).unwrap();
-    battle.run(&mut log);
-    assert!(
-        log.to_string()
-            .contains("Caller of Bones summons Skeleton.\nThere is no room for anyone else.\n")
-    );
+    let mut events = Vec::new();
+    battle.submit(Action::Pass, &mut events).unwrap();
+    battle.run(&mut events);
+    let last_add = events.windows(2).find_map(|pair| match *pair {
+        [
+            Event::Joined { entity, summoner: Some(summoner), .. },
+            Event::LimitReached { limit: Limit::Entities, .. },
+        ] => Some([summoner, entity].map(|id| battle.entity(id).unwrap().name())),
+        _ => None,
+    });
+    assert_eq!(last_add, Some(["Caller of Bones", "Skeleton"]));
 }
 
 fn record(choices: &mut Choices, events: &mut Vec<Event<Chaos>>) -> Recorder<Chaos> {
