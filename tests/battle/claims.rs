@@ -1,10 +1,9 @@
 use miniboss::*;
 
-use crate::lab::*;
+use crate::{facts::*, lab::*};
 
 const BLOW: Script =
     Script { start: |ctx| ctx.announce(Intent::new(Telegraph::Fury).at(A).strikes(32, 1)), ..IDLE };
-const FURY: &str = "Blood fury courses through veins!";
 
 fn boss(controller: impl Into<Mind>) -> Spawn<Lab> {
     unit("Boss", 100, 1, 0).controller(controller)
@@ -17,12 +16,12 @@ fn a_stun_delays_an_announced_blow() {
         fight.get(B).intent().map(|intent| (intent.target, intent.strike.power)),
         Some((Some(A), 32))
     );
-    fight.act(|ctx| _ = ctx.apply(B, Stun, (), Lasts::Turns(1))).told();
+    fight.act(|ctx| _ = ctx.apply(B, Stun, (), Lasts::Turns(1))).facts();
+    assert_eq!(fight.run().facts(), [Stunned(B), IntentDelayed(B), StatusEnded(B, "Stun")]);
     assert_eq!(
-        fight.run().told(),
-        ["Boss is stunned.", "Boss's move is delayed.", "Boss's Stun ends."]
+        fight.command(Action::Pass).run().facts(),
+        [Passed(A), Struck { by: B, on: A, lost: 32, absorbed: 0 }]
     );
-    assert_eq!(fight.command(Action::Pass).run().told(), ["A waits.", "Boss hits A for 32."]);
     assert_eq!(fight.get(B).intent(), None);
 }
 
@@ -32,9 +31,9 @@ fn a_blow_whose_target_goes_moves_to_the_default_target() {
         [|ctx| _ = ctx.strike(A, 99), |ctx| _ = ctx.flee(A), |ctx| ctx.set_targetable(A, false)];
     for way in ways {
         let mut fight = fight([dummy("A", 50), player("B", 50, 9), dummy("C", 50)], [boss(BLOW)]);
-        assert_eq!(fight.act(way).told().last().unwrap(), "Boss turns on B.");
+        assert_eq!(fight.act(way).facts().last(), Some(&IntentMoved { of: D, to: B }));
         assert_eq!(fight.get(D).intent().unwrap().target, Some(B));
-        assert_eq!(fight.run().told(), ["Boss hits B for 32."]);
+        assert_eq!(fight.run().facts(), [Struck { by: D, on: B, lost: 32, absorbed: 0 }]);
     }
 }
 
@@ -42,8 +41,8 @@ fn a_blow_whose_target_goes_moves_to_the_default_target() {
 fn a_blow_with_no_one_to_aim_at_is_cancelled() {
     let mut fight = fight([player("A", 50, 9)], [boss(BLOW)]);
     assert_eq!(
-        fight.act(|ctx| ctx.set_targetable(A, false)).told().last().unwrap(),
-        "Boss's move is cancelled."
+        fight.act(|ctx| ctx.set_targetable(A, false)).facts().last(),
+        Some(&IntentCancelled(B))
     );
     assert_eq!(fight.get(B).intent(), None);
 }
@@ -79,7 +78,10 @@ fn a_blow_can_be_taunted_or_interrupted() {
         );
         assert_eq!([D, A, C, C].map(|entity| ctx.interrupt(entity)), [false, false, true, false]);
     });
-    assert_eq!(fight.run().told(), [FURY, "Boss turns on B.", "Boss's move is cancelled."]);
+    assert_eq!(
+        fight.run().facts(),
+        [Announced(C, Telegraph::Fury), IntentMoved { of: C, to: B }, IntentCancelled(C)]
+    );
 }
 
 #[test]
@@ -90,10 +92,7 @@ fn help_for_an_ally_who_goes_is_cancelled() {
         ..IDLE
     };
     let mut fight = fight([player("A", 50, 9)], [boss(healer), dummy("C", 1)]);
-    assert_eq!(
-        fight.command(Action::Attack(C)).told().last().unwrap(),
-        "Boss's move is cancelled."
-    );
+    assert_eq!(fight.command(Action::Attack(C)).facts().last(), Some(&IntentCancelled(B)));
     assert!(fight.run().notes().is_empty());
 }
 
@@ -102,13 +101,13 @@ fn a_fall_cancels_and_a_revival_does_not_restore() {
     let mut fight = fight([player("A", 50, 9)], [boss(BLOW), dummy("C", 1)]);
     fight.act(|ctx| assert!(ctx.strike(B, 100).is_some() && ctx.revive(B, 500)));
     assert_eq!(
-        fight.told(),
+        fight.facts(),
         [
-            FURY,
-            "A hits Boss for 100.",
-            "Boss falls.",
-            "Boss's move is cancelled.",
-            "Boss rises with 100 HP."
+            Announced(B, Telegraph::Fury),
+            Struck { by: A, on: B, lost: 100, absorbed: 0 },
+            Fell(B),
+            IntentCancelled(B),
+            Revived(B, 100)
         ]
     );
     assert_eq!(fight.command(Action::Pass).run().get(A).hp(), 50);
@@ -126,12 +125,9 @@ fn a_change_of_move_cancels_the_old_one_and_repeating_it_does_not() {
         ..BLOW
     };
     let mut fight = fight([dummy("A", 50), dummy("B", 50)], [boss(fickle)]);
-    let hits = ["Boss hits A for 2.", "Boss hits B for 2."].repeat(2);
-    assert_eq!(
-        fight.turns(3).told(),
-        [&[FURY, "Boss's move is cancelled.", "The Mirror Veil shimmers into place..."], &hits[..]]
-            .concat()
-    );
+    let change = [Announced(C, Telegraph::Fury), IntentCancelled(C), Announced(C, Telegraph::Veil)];
+    let hits = [A, B, A, B].map(|on| Struck { by: C, on, lost: 2, absorbed: 0 });
+    assert_eq!(fight.turns(3).facts(), [&change[..], &hits].concat());
 }
 
 #[test]
@@ -184,8 +180,12 @@ fn a_second_announcement_waits_until_it_is_the_next_action() {
     };
     let mut fight = fight([dummy("A", 50)], [boss((BLOW, chant, IDLE))]);
     assert_eq!(
-        fight.turns(2).told(),
-        [FURY, "Boss hits A for 32.", "Chanting to summon allies..."]
+        fight.turns(2).facts(),
+        [
+            Announced(B, Telegraph::Fury),
+            Struck { by: B, on: A, lost: 32, absorbed: 0 },
+            Announced(B, Telegraph::Chant)
+        ]
     );
     assert_eq!(fight.turns(2).notes(), ["chanted"]);
 }
@@ -198,8 +198,8 @@ fn a_phase_change_cancels_only_that_phases_claims() {
         [boss(((other, IDLE), Phases::new(BLOW, Ratio::percent(95), IDLE)))],
     );
     assert_eq!(
-        fight.command(Action::Attack(B)).told()[2..],
-        ["Boss's move is cancelled.", "Boss enters phase 2."]
+        fight.command(Action::Attack(B)).facts()[2..],
+        [IntentCancelled(B), PhaseEntered(B, 2)]
     );
     assert_eq!((fight.run().notes().len(), fight.get(A).hp()), (1, 50));
 }
@@ -209,16 +209,16 @@ fn an_unclaimed_action_goes_to_the_first_that_does_not_defer() {
     let deaf = Script { listens: Listens::NOTHING, act: |_| Choice::Take(Action::Flee), ..PLAIN };
     let guard = Script { act: |_| Choice::Take(Action::Defend), ..PLAIN };
     let mut fight = fight([dummy("A", 50)], [boss((PLAIN, deaf, guard))]);
-    assert_eq!(fight.turns(2).told(), ["Boss defends.", "Boss has Guard (until next turn)."]);
+    assert_eq!(
+        fight.turns(2).facts(),
+        [Defended(B), StatusApplied(B, "Guard", 0, Lasts::UntilNextTurn)]
+    );
 }
 
 #[test]
 fn the_battles_end_withdraws_every_intent() {
     let mut fight = fight([player("A", 50, 9)], [boss(BLOW)]);
-    assert_eq!(
-        fight.command(Action::Flee).told()[1..],
-        ["A flees.", "The battle ends: the party escapes."]
-    );
+    assert_eq!(fight.command(Action::Flee).facts()[1..], [Fled(A), Ended(Outcome::Fled)]);
     assert_eq!(fight.get(B).intent(), None);
 }
 

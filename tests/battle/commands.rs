@@ -1,6 +1,6 @@
 use miniboss::*;
 
-use crate::lab::*;
+use crate::{facts::*, lab::*};
 
 #[test]
 fn a_refused_command_names_the_cause_and_changes_nothing() {
@@ -59,7 +59,10 @@ fn stepping_at_a_prompt_does_nothing() {
 fn a_controllers_illegal_choice_is_reported_and_replaced() {
     let confused = Script { act: |_| Choice::Take(Action::Attack(A)), ..PLAIN };
     let mut fight = fight([unit("A", 9, 2, 9).controller(confused)], [dummy("B", 9)]);
-    assert_eq!(fight.turns(1).told(), ["A cannot do what it chose.", "A hits B for 2."]);
+    assert_eq!(
+        fight.turns(1).facts(),
+        [Refused(A, Action::Attack(A)), Struck { by: A, on: B, lost: 2, absorbed: 0 }]
+    );
 }
 
 mod inventory {
@@ -113,10 +116,15 @@ mod inventory {
             Err(TargetError::WrongSide(B).into())
         );
         assert_eq!(check(&mut fight, Action::Defend), Err(Refusal::CannotDefend));
-        assert_eq!(
-            fight.command(Action::Skill(Potion(A))).told(),
-            ["A uses a potion.", "A recovers 5 HP."]
-        );
+        let before = fight.sink.1.len();
+        assert_eq!(fight.command(Action::Skill(Potion(A))).facts(), [Healed(A, 5)]);
+        assert!(matches!(
+            fight.sink.1[before..],
+            [
+                Event::Acted { entity: A, action: Action::Skill(Potion(A)), .. },
+                Event::Healed { .. }
+            ]
+        ));
         assert_eq!(check(&mut fight, Action::Skill(Potion(A))), Err(Refusal::Skill(EmptyBag)));
     }
 }

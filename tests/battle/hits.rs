@@ -1,6 +1,6 @@
 use miniboss::*;
 
-use crate::lab::*;
+use crate::{facts::*, lab::*};
 
 const HALF: Ratio = Ratio::percent(50);
 
@@ -14,8 +14,12 @@ fn a_reflected_hit_is_absorbed_and_not_reflected_again() {
     let mut fight = fight([ready(unit("A", 100, 30, 9))], [ready(dummy("B", 100))]);
     fight.turns(1);
     assert_eq!(
-        fight.told()[4..],
-        ["A hits B for 10 (20 absorbed).", "B's Shield ends.", "B reflects 0 onto A (5 absorbed)."]
+        fight.facts()[4..],
+        [
+            Struck { by: A, on: B, lost: 10, absorbed: 20 },
+            StatusEnded(B, "Shield"),
+            Reflected { by: B, on: A, lost: 0, absorbed: 5 }
+        ]
     );
     assert_eq!((fight.hp(), fight.get(A).status(Shield)), (vec![100, 90], Some(15)));
 }
@@ -33,7 +37,7 @@ fn healing_stops_at_max_hp_and_does_not_raise_the_fallen() {
     let mut fight = fight(party, [dummy("D", 1)]);
     fight.act(|ctx| assert_eq!([ctx.heal(A, 1), ctx.heal(B, 99), ctx.heal(C, 5)], [0, 6, 0]));
     assert_eq!(fight.hp(), [u32::MAX, 10, 0, 1]);
-    assert_eq!(fight.told(), ["B recovers 6 HP."]);
+    assert_eq!(fight.facts(), [Healed(B, 6)]);
 }
 
 #[test]
@@ -64,9 +68,13 @@ fn fury_follows_the_action_that_caused_it() {
     };
     let reaver = enraged_miniboss().hp(72).controller((twice, fury, IDLE));
     let mut fight = fight([mirrored(dummy("A", 100))], [reaver]);
-    fight.told();
-    let (hit, back) = ("Bloodreaver hits A for 14.", "A reflects 7 onto Bloodreaver.");
-    assert_eq!(fight.turns(1).told(), [hit, back, hit, back, "Bloodreaver has Enrage 150."]);
+    fight.facts();
+    let hit = Struck { by: B, on: A, lost: 14, absorbed: 0 };
+    let back = Reflected { by: A, on: B, lost: 7, absorbed: 0 };
+    assert_eq!(
+        fight.turns(1).facts(),
+        [hit, back, hit, back, StatusApplied(B, "Enrage", 150, Lasts::Forever)]
+    );
 }
 
 #[test]
@@ -87,7 +95,7 @@ fn a_preview_equals_the_strike() {
 fn several_hits_stop_when_either_falls() {
     let mut fight =
         fight([player("A", 7, 9), dummy("B", 1)], [dummy("C", 12), mirrored(dummy("D", 100))]);
-    assert_eq!(fight.act(|ctx| assert_eq!(ctx.strike_times(C, 5, 9), 12)).told().len(), 1 + 3 + 1);
+    assert_eq!(fight.act(|ctx| assert_eq!(ctx.strike_times(C, 5, 9), 12)).facts().len(), 1 + 3 + 1);
     fight.act(|ctx| {
         assert_eq!(ctx.strike_times(D, 10, 9), 20);
         assert_eq!(ctx.strike_all(10, Entity::opposes), 0);
@@ -100,11 +108,17 @@ fn a_hit_on_many_finishes_as_it_began_though_its_attacker_falls() {
     let attacker = player("A", 1, 9).status(Enrage, Ratio::percent(200), Lasts::Forever);
     let mut fight =
         fight([attacker, dummy("B", 1)], [mirrored(dummy("C", 50)), mirrored(dummy("D", 50))]);
-    fight.told();
+    fight.facts();
     fight.act(|ctx| _ = ctx.strike_all(5, Entity::opposes));
     assert_eq!(
-        fight.told(),
-        ["A hits C for 10.", "C reflects 1 onto A.", "A falls.", "A hits D for 10."]
+        fight.facts(),
+        [
+            Struck { by: A, on: C, lost: 10, absorbed: 0 },
+            Reflected { by: C, on: A, lost: 1, absorbed: 0 },
+            Fell(A),
+            Struck { by: A, on: D, lost: 10, absorbed: 0 },
+            StatusEnded(A, "Enrage")
+        ]
     );
 }
 
@@ -125,8 +139,12 @@ fn a_counter_is_a_full_hit_and_is_not_countered() {
         [unit("B", 50, 0, 1).controller(counters)],
     );
     assert_eq!(
-        fight.turns(1).told()[1..],
-        ["A hits B for 9.", "B counters A for 4.", "A reflects 2 onto B."]
+        fight.turns(1).facts()[1..],
+        [
+            Struck { by: A, on: B, lost: 9, absorbed: 0 },
+            Countered { by: B, on: A, lost: 4, absorbed: 0 },
+            Reflected { by: A, on: B, lost: 2, absorbed: 0 }
+        ]
     );
 }
 
@@ -138,19 +156,26 @@ fn indirect_damage_meets_shields_unless_it_pierces() {
         Lasts::Forever,
     );
     let mut fight = fight([player("A", 50, 9)], [target]);
-    fight.told();
+    fight.facts();
     fight.act(|ctx| {
         assert_eq!([ctx.pierce(B, 4), ctx.damage(B, 4)].map(|hit| hit.unwrap().lost), [4, 1])
     });
-    assert_eq!(fight.told(), ["B suffers 4.", "B suffers 1 (3 absorbed).", "B's Shield ends."]);
+    assert_eq!(
+        fight.facts(),
+        [
+            Suffered { on: B, lost: 4, absorbed: 0 },
+            Suffered { on: B, lost: 1, absorbed: 3 },
+            StatusEnded(B, "Shield")
+        ]
+    );
 }
 
 #[test]
 fn lowering_max_hp_lowers_hp_and_is_no_damage() {
     let mut fight = fight([player("A", 50, 9)], [dummy("B", 50).status(Shield, 5, Lasts::Forever)]);
-    fight.told();
+    fight.facts();
     fight.act(|ctx| ctx.set_stats(B, Stats::new(0, 1, 2, 3)));
-    assert_eq!(fight.told(), ["B now has max HP 1, ATK 1, DEF 2 and SPD 3."]);
+    assert_eq!(fight.facts(), [StatsChanged(B, Stats::new(1, 1, 2, 3))]);
     assert_eq!((fight.hp(), fight.get(B).status(Shield)), (vec![50, 1], Some(5)));
 }
 

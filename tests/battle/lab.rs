@@ -4,6 +4,8 @@ use std::{convert::Infallible, fmt};
 
 use miniboss::*;
 
+use crate::facts::{Fact, Facts};
+
 pub const A: EntityId = EntityId::new(0);
 pub const B: EntityId = EntityId::new(1);
 pub const C: EntityId = EntityId::new(2);
@@ -248,7 +250,8 @@ pub fn note(ctx: &mut Ctx<Lab>, text: impl ToString) {
 
 pub struct Fight<R: Rules = Lab> {
     pub battle: BattleEngine<R>,
-    pub sink: (CombatLog<R>, Vec<Event<R>>),
+    /// The facts that are not yet read, and every event.
+    pub sink: (Facts<R>, Vec<Event<R>>),
 }
 
 pub fn fight<R: Rules>(
@@ -292,14 +295,9 @@ impl<R: Rules> Fight<R> {
         self.battle.entities().map(Entity::hp).collect()
     }
 
-    /// The log since it was last read, but for rounds and the use of `Do`.
-    pub fn told(&mut self) -> Vec<String> {
-        let lines = self.sink.0.entries().iter().map(|entry| entry.text.clone());
-        let told = lines
-            .filter(|line| !line.starts_with("Round") && !line.ends_with("a skill."))
-            .collect();
-        self.sink.0.clear();
-        told
+    /// The facts since they were last read.
+    pub fn facts(&mut self) -> Vec<Fact<R>> {
+        std::mem::take(&mut self.sink.0.0)
     }
 
     /// Whose turns have begun, as letters from `A`.

@@ -7,6 +7,7 @@ mod chance;
 mod chaos;
 mod claims;
 mod commands;
+mod facts;
 mod hits;
 mod lab;
 mod limits;

@@ -1,9 +1,17 @@
 use miniboss::*;
 
-use crate::lab::*;
+use crate::{facts::*, lab::*};
 
-fn telegraphs(fight: &Fight) -> Vec<(u32, String)> {
-    fight.sink.0.telegraphs().map(|entry| (entry.round, entry.text.clone())).collect()
+/// Each telegraph, with its round.
+fn telegraphs(fight: &Fight) -> Vec<(u32, Telegraph)> {
+    let mut now = 0;
+    let dated = |event: &Event<Lab>| {
+        if let Event::RoundStarted { round, .. } = *event {
+            now = round;
+        }
+        Some((now, event.telegraph()?))
+    };
+    fight.sink.1.iter().filter_map(dated).collect()
 }
 
 fn against(boss: Spawn<Lab>, rounds: u32) -> Fight {
@@ -40,10 +48,7 @@ fn shielded_opens_with_a_shield_of_at_least_one_point() {
 
 #[test]
 fn shielded_telegraphs_its_aegis() {
-    assert_eq!(
-        telegraphs(&against(shielded_miniboss(), 9)),
-        [(0, "An Aegis shimmers into being!".into())]
-    );
+    assert_eq!(telegraphs(&against(shielded_miniboss(), 9)), [(0, Telegraph::Aegis)]);
 }
 
 #[test]
@@ -60,7 +65,7 @@ fn the_summoner_spends_the_action_after_a_chant_on_two_adds() {
 fn the_summoner_telegraphs_its_chant_every_third_turn() {
     assert_eq!(
         telegraphs(&against(summoner_miniboss(), 9)),
-        [3, 6, 9].map(|round| (round, "Chanting to summon allies...".into()))
+        [3, 6, 9].map(|round| (round, Telegraph::Chant))
     );
 }
 
@@ -90,7 +95,7 @@ fn enraged_telegraphs_its_fury_once_whatever_happens() {
     let mut fight = fight([player("A", 999, 9)], [enraged_miniboss(), dummy("C", 1)]);
     fight.act(|ctx| _ = ctx.pierce(B, 70)).act(|ctx| _ = (ctx.heal(B, 70), ctx.remove(B, Enrage)));
     fight.act(|ctx| _ = ctx.pierce(B, 70)).act(|ctx| _ = (ctx.pierce(B, 70), ctx.revive(B, 1)));
-    assert_eq!(telegraphs(&fight), [(1, "Blood fury courses through veins!".into())]);
+    assert_eq!(telegraphs(&fight), [(1, Telegraph::Fury)]);
     assert_eq!(fight.get(B).status(Enrage), None);
 }
 
@@ -111,15 +116,8 @@ fn a_veil_faces_every_opponent_twice_whoever_is_faster() {
         let mut fight = Fight::of(
             Setup::new(Lab, [unit("A", 999, 13, spd)], [reflect_miniboss()]).round_limit(3),
         );
-        assert_eq!(
-            fight
-                .run()
-                .told()
-                .iter()
-                .filter(|line| *line == "Mirror Shade reflects 5 onto A.")
-                .count(),
-            2
-        );
+        let back = Reflected { by: B, on: A, lost: 5, absorbed: 0 };
+        assert_eq!(fight.run().facts().into_iter().filter(|fact| *fact == back).count(), 2);
     }
 }
 
@@ -127,7 +125,7 @@ fn a_veil_faces_every_opponent_twice_whoever_is_faster() {
 fn reflect_telegraphs_its_veil_on_turns_one_four_and_seven() {
     assert_eq!(
         telegraphs(&against(reflect_miniboss(), 9)),
-        [1, 4, 7].map(|round| (round, "The Mirror Veil shimmers into place...".into()))
+        [1, 4, 7].map(|round| (round, Telegraph::Veil))
     );
 }
 

@@ -1,6 +1,6 @@
 use miniboss::*;
 
-use crate::lab::*;
+use crate::{facts::*, lab::*};
 
 #[test]
 fn a_round_goes_by_spd_and_ties_by_joining() {
@@ -35,8 +35,13 @@ fn a_turn_runs_its_parts_in_order() {
     let mut fight = fight([sick.controller(script)], [dummy("B", 1)]);
     assert_eq!(fight.turns(1).notes(), ["start at 16", "act", "end at 16"]);
     assert_eq!(
-        fight.told()[2..],
-        ["A suffers 4.", "A suffers 3.", "A's Poison ends.", "A's Bleed ends."]
+        fight.facts()[2..],
+        [
+            Suffered { on: A, lost: 4, absorbed: 0 },
+            Suffered { on: A, lost: 3, absorbed: 0 },
+            StatusEnded(A, "Poison"),
+            StatusEnded(A, "Bleed")
+        ]
     );
 }
 
@@ -130,7 +135,7 @@ fn a_hook_can_end_the_battle_and_nothing_runs_after_that_step() {
         ..PLAIN
     };
     let mut fight = fight([unit("A", 9, 5, 5).controller(quitter)], [dummy("B", 9)]);
-    assert_eq!(fight.run().told(), ["The battle ends: it is a draw."]);
+    assert_eq!(fight.run().facts(), [Ended(Outcome::Draw)]);
     assert!(fight.battle.next_to_act().is_none());
 }
 

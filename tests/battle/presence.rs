@@ -1,6 +1,6 @@
 use miniboss::*;
 
-use crate::lab::*;
+use crate::{facts::*, lab::*};
 
 #[test]
 fn a_fallen_add_is_forgotten_and_its_id_is_never_reused() {
@@ -78,8 +78,8 @@ fn the_default_action_skips_the_untargetable_and_passes_with_no_target() {
     let mut fight =
         fight([unit("A", 9, 5, 9)], [unit("B", 9, 0, 0).controller(hides), dummy("C", 5)]);
     assert_eq!(
-        fight.turns(3).told(),
-        ["B cannot be targeted.", "A hits C for 5.", "C falls.", "A waits."]
+        fight.turns(3).facts(),
+        [Targetable(B, false), Struck { by: A, on: C, lost: 5, absorbed: 0 }, Fell(C), Passed(A)]
     );
 }
 

@@ -1,6 +1,10 @@
 use miniboss::*;
 
-use crate::lab::*;
+use crate::{facts::*, lab::*};
+
+fn figures(status: StatusInfo) -> (&'static str, u32, Lasts) {
+    (status.name, status.strength, status.lasts)
+}
 
 fn lasts(fight: &Fight, id: EntityId) -> Option<Lasts> {
     fight.get(id).statuses().next().map(|status| status.lasts)
@@ -104,10 +108,15 @@ fn each_status_says_how_it_merges() {
             ctx.gain(Stun, (), Lasts::Turns(4 - turns));
             ctx.gain(Guard, (), Lasts::Turns(4 - turns));
         }
-        let held: Vec<_> = ctx.me().statuses().map(|status| status.to_string()).collect();
+        let held: Vec<_> = ctx.me().statuses().map(figures).collect();
         assert_eq!(
             held,
-            ["Poison 4 (3 turns)", "Stun (2 turns)", "Guard (2 turns)", "Bleed 5 (3 turns)"]
+            [
+                ("Poison", 4, Lasts::Turns(3)),
+                ("Stun", 0, Lasts::Turns(2)),
+                ("Guard", 0, Lasts::Turns(2)),
+                ("Bleed", 5, Lasts::Turns(3))
+            ]
         );
     });
 }
@@ -167,15 +176,15 @@ fn dispels_take_buffs_or_debuffs_or_a_name() {
         .status(Poison, 1, Lasts::Forever)
         .status(Stun, (), Lasts::Forever);
     let mut fight = fight([player("A", 9, 9)], [target.status(Guard, (), Lasts::Forever)]);
-    fight.told();
+    fight.facts();
     fight.act(|ctx| {
         assert_eq!(ctx.dispel(B, |status| status.polarity == Polarity::Debuff), 2);
         assert_eq!(ctx.dispel(B, |status| status.name == "Guard"), 1);
         assert_eq!([ctx.remove(B, Shield), ctx.remove(B, Shield)], [Some(1), None]);
     });
     assert_eq!(
-        fight.told(),
-        ["B's Poison ends.", "B's Stun ends.", "B's Guard ends.", "B's Shield ends."]
+        fight.facts(),
+        ["Poison", "Stun", "Guard", "Shield"].map(|name| StatusEnded(B, name))
     );
 }
 
@@ -193,10 +202,10 @@ fn only_a_status_that_counts_down_is_reported_as_changed() {
     let bearer = dummy("A", 9).status(Shield, 1, Lasts::Forever).status(Guard, (), Lasts::Turns(2));
     let mut fight = fight([bearer], [dummy("B", 9)]);
     let changed = fight.turns(1).sink.1.iter().filter_map(|event| match event {
-        Event::StatusChanged { status, .. } => Some(status.to_string()),
+        Event::StatusChanged { status, .. } => Some(figures(*status)),
         _ => None,
     });
-    assert_eq!(changed.collect::<Vec<_>>(), ["Guard (1 turn)"]);
+    assert_eq!(changed.collect::<Vec<_>>(), [("Guard", 0, Lasts::Turns(1))]);
     assert!(fight.battle.active().is_none());
 }
 

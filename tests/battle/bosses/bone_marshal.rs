@@ -1,7 +1,10 @@
 use miniboss::*;
 
 use super::{Game, combo, hero};
-use crate::lab::{B, C, D, Fight, fight};
+use crate::{
+    facts::*,
+    lab::{B, C, D, Fight, fight},
+};
 
 /// Hides behind its guards, grows with each that falls, and raises them again.
 #[derive(Clone, Debug, Default)]
@@ -79,7 +82,7 @@ fn it_hides_grows_and_revives_a_guard_every_fourth_turn() {
 #[test]
 fn its_guards_flee_when_it_falls() {
     let mut fight = muster(|marshal| marshal.status(Poison, 150, Lasts::Forever));
-    fight.command(Action::Pass).told();
-    assert_eq!(fight.run().told()[1..4], ["Marshal falls.", "Guard flees.", "Guard flees."]);
+    fight.command(Action::Pass).facts();
+    assert_eq!(fight.run().facts()[1..4], [Fell(B), Fled(C), Fled(D)]);
     assert_eq!(fight.battle.outcome(), Some(Outcome::PartyWon));
 }

@@ -1,7 +1,10 @@
 use miniboss::*;
 
 use super::{Game, Omen, combo, hero};
-use crate::lab::{A, B, fight};
+use crate::{
+    facts::*,
+    lab::{A, B, fight},
+};
 
 /// Cycles through announced moves, and curls up each time that it has lost enough HP.
 #[derive(Clone, Debug, Default)]
@@ -81,14 +84,14 @@ fn it_cycles_through_announced_moves() {
     let mut seen = Vec::new();
     for _ in 0..4 {
         seen.push((
-            fight.get(B).intent().unwrap().telegraph.to_string(),
+            fight.get(B).intent().unwrap().telegraph,
             fight.command(Action::Pass).run().get(A).hp(),
         ));
     }
     assert_eq!(
         seen,
-        [("Brace!", 1_000), ("Crush!", 968), ("Flurry!", 948), ("Brace!", 948)]
-            .map(|(omen, hp)| (omen.into(), hp))
+        [("Brace", 1_000), ("Crush", 968), ("Flurry", 948), ("Brace", 948)]
+            .map(|(omen, hp)| (Omen::Own(omen), hp))
     );
     assert_eq!(fight.get(B).status(Shield), Some(18));
 }
@@ -97,11 +100,15 @@ fn it_cycles_through_announced_moves() {
 fn it_curls_for_two_turns_and_then_needs_ten_more() {
     let mut fight = fight([hero()], [sentinel()]);
     assert_eq!(
-        fight.command(combo(B, 30, 1)).told()[2..],
-        ["Sentinel's move is cancelled.", "Curl!", "Sentinel has Shield 20."]
+        fight.command(combo(B, 30, 1)).facts()[2..],
+        [
+            IntentCancelled(B),
+            Telegraphed(B, Omen::Own("Curl")),
+            StatusApplied(B, "Shield", 20, Lasts::Forever)
+        ]
     );
     assert_eq!(fight.command(combo(B, 5, 4)).get(A).hp(), 997);
-    assert_eq!(fight.run().told().last().unwrap(), "Brace!");
+    assert_eq!(fight.run().facts().last(), Some(&Announced(B, Omen::Own("Brace"))));
     assert!(fight.command(combo(B, 39, 1)).get(B).intent().is_some());
     assert!(fight.command(combo(B, 10, 1)).get(B).intent().is_none());
     assert_eq!(fight.get(A).hp(), 997);

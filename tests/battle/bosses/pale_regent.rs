@@ -1,7 +1,10 @@
 use miniboss::*;
 
 use super::{Game, Omen, combo, hero};
-use crate::lab::{C, fight};
+use crate::{
+    facts::*,
+    lab::{A, B, C, fight},
+};
 
 pub type PaleRegent = Phases<
     (ShieldedMiniboss, SummonerMiniboss),
@@ -36,32 +39,29 @@ fn it_goes_through_three_phases_of_unchanged_templates() {
     );
     assert_eq!(fight.get(C).status(Shield), Some(180));
     let mut round = |action| {
-        fight.sink.0.clear();
-        fight.command(action).command(Action::Pass);
-        let lines = fight.told().into_iter().filter(|line| {
-            line.ends_with('!') || line.contains("phase") || line.contains("cancel")
+        fight.facts();
+        let mut facts = fight.command(action).command(Action::Pass).facts();
+        facts.retain(|fact| {
+            matches!(fact, Telegraphed(..) | Announced(..) | PhaseEntered(..) | IntentCancelled(_))
         });
-        lines.collect::<Vec<_>>().join(" ")
+        facts
     };
-    assert_eq!([(); 3].map(|()| round(Action::Pass)), ["", "", "Chant!"]);
+    let chant = Announced(C, Telegraph::Chant.into());
+    let [veil, fury] = [Telegraph::Veil, Telegraph::Fury].map(|key| Telegraphed(C, key.into()));
+    assert_eq!([(); 3].map(|()| round(Action::Pass)), [vec![], vec![], vec![chant]]);
     // The new phase drops the chant, and its own cadences count from here.
-    assert_eq!(
-        round(combo(C, 180 + 204, 1)),
-        "Regent's move is cancelled. Regent enters phase 2. Veil!"
-    );
+    assert_eq!(round(combo(C, 180 + 204, 1)), [IntentCancelled(C), PhaseEntered(C, 2), veil]);
     // The announced summon goes before the veil's claim, which is kept.
-    assert_eq!([(); 4].map(|()| round(Action::Pass)), ["", "Chant!", "", "Veil!"]);
-    assert_eq!(round(combo(C, 198, 1)), "Regent enters phase 3. Fury! Doom!");
+    assert_eq!([(); 4].map(|()| round(Action::Pass)), [vec![], vec![chant], vec![], vec![veil]]);
+    assert_eq!(
+        round(combo(C, 198, 1)),
+        [PhaseEntered(C, 3), fury, Announced(C, Omen::Own("Doom"))]
+    );
 
-    let blows: Vec<_> = fight
-        .command(Action::Pass)
-        .run()
-        .told()
-        .into_iter()
-        .filter(|line| line.starts_with("Regent hits"))
-        .collect();
+    let mut blows = fight.command(Action::Pass).run().facts();
+    blows.retain(|fact| matches!(fact, Struck { by: C, .. }));
     assert_eq!(
         blows[blows.len() - 2..],
-        ["Regent hits Hero for 30.", "Regent hits Squire for 30."]
+        [A, B].map(|on| Struck { by: C, on, lost: 30, absorbed: 0 })
     );
 }

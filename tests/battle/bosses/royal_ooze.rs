@@ -1,7 +1,10 @@
 use miniboss::*;
 
 use super::{Game, Omen, combo, hero};
-use crate::lab::{A, B, C, fight};
+use crate::{
+    facts::*,
+    lab::{A, B, C, D, fight},
+};
 
 const SPLIT: Omen = Omen::Own("Split");
 
@@ -57,11 +60,12 @@ fn it_winds_up_and_then_hits_for_35() {
 fn it_splits_without_falling_and_each_half_splits_once_more() {
     let mut fight = fight([hero()], [ooze(140, 2)]);
     fight.command(Action::Pass).command(combo(B, 80, 1)).run();
-    let summons = "Ooze summons Ooze.";
+    let summons = |add| Summoned { by: B, add };
     assert_eq!(
-        fight.told()[3..],
-        ["Ooze's move is cancelled.", "Split!", "Ooze leaves the battle.", summons, summons]
+        fight.facts()[3..],
+        [IntentCancelled(B), Announced(B, SPLIT), Dismissed(B), summons(C), summons(D)]
     );
+    assert_eq!([C, D].map(|half| fight.get(half).name()), ["Ooze"; 2]);
     assert_eq!(
         (fight.hp(), fight.get(B).presence()),
         (vec![1_000, 60, 60, 60], Presence::Dismissed)

@@ -1,0 +1,96 @@
+//! Events in a form that a test can write down, which `Event` is not: it is non-exhaustive.
+
+use miniboss::*;
+
+pub use self::Fact::*;
+
+/// What happened, and to whom. A status is given by its name, strength and duration.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fact<R: Rules> {
+    Summoned { by: EntityId, add: EntityId },
+    Stunned(EntityId),
+    Defended(EntityId),
+    Passed(EntityId),
+    Refused(EntityId, Action<R>),
+    Struck { by: EntityId, on: EntityId, lost: u32, absorbed: u32 },
+    Countered { by: EntityId, on: EntityId, lost: u32, absorbed: u32 },
+    Reflected { by: EntityId, on: EntityId, lost: u32, absorbed: u32 },
+    Suffered { on: EntityId, lost: u32, absorbed: u32 },
+    Healed(EntityId, u32),
+    StatsChanged(EntityId, Stats),
+    StatusApplied(EntityId, &'static str, u32, Lasts),
+    StatusEnded(EntityId, &'static str),
+    Targetable(EntityId, bool),
+    Fell(EntityId),
+    Revived(EntityId, u32),
+    Fled(EntityId),
+    Dismissed(EntityId),
+    PhaseEntered(EntityId, u32),
+    Telegraphed(EntityId, R::Telegraph),
+    Announced(EntityId, R::Telegraph),
+    IntentDelayed(EntityId),
+    IntentMoved { of: EntityId, to: EntityId },
+    IntentCancelled(EntityId),
+    LimitReached(Limit),
+    Ended(Outcome),
+    Other(Event<R>),
+}
+
+impl<R: Rules> Fact<R> {
+    /// `None` for bookkeeping, and for an action that shows in what comes of it.
+    pub fn of(event: Event<R>) -> Option<Self> {
+        Some(match event {
+            Event::Joined { entity, summoner: Some(by), .. } => Summoned { by, add: entity },
+            Event::Stunned { entity, .. } => Stunned(entity),
+            Event::Acted { entity, action: Action::Defend, .. } => Defended(entity),
+            Event::Acted { entity, action: Action::Pass, .. } => Passed(entity),
+            Event::Refused { entity, action, .. } => Refused(entity, action),
+            Event::Hit { entity: on, attacker, damage, .. } => {
+                let DamageEvent { kind, lost, absorbed, .. } = damage;
+                match (kind, attacker) {
+                    (HitKind::Strike, Some(by)) => Struck { by, on, lost, absorbed },
+                    (HitKind::Counter, Some(by)) => Countered { by, on, lost, absorbed },
+                    (HitKind::Reflected, Some(by)) => Reflected { by, on, lost, absorbed },
+                    (HitKind::Indirect, None) => Suffered { on, lost, absorbed },
+                    _ => Other(event),
+                }
+            }
+            Event::Healed { entity, amount, .. } => Healed(entity, amount),
+            Event::StatsChanged { entity, stats, .. } => StatsChanged(entity, stats),
+            Event::StatusApplied { entity, status, .. } => {
+                StatusApplied(entity, status.name, status.strength, status.lasts)
+            }
+            Event::StatusEnded { entity, name, .. } => StatusEnded(entity, name),
+            Event::TargetableChanged { entity, targetable, .. } => Targetable(entity, targetable),
+            Event::Fell { entity, .. } => Fell(entity),
+            Event::Revived { entity, hp, .. } => Revived(entity, hp),
+            Event::Left { entity, fled: true, .. } => Fled(entity),
+            Event::Left { entity, fled: false, .. } => Dismissed(entity),
+            Event::PhaseEntered { entity, phase, .. } => PhaseEntered(entity, phase),
+            Event::Telegraphed { entity, telegraph, .. } => Telegraphed(entity, telegraph),
+            Event::Announced { entity, intent, .. } => Announced(entity, intent.telegraph),
+            Event::IntentDelayed { entity, .. } => IntentDelayed(entity),
+            Event::IntentMoved { entity, target, .. } => IntentMoved { of: entity, to: target },
+            Event::IntentCancelled { entity, .. } => IntentCancelled(entity),
+            Event::LimitReached { limit, .. } => LimitReached(limit),
+            Event::Ended { outcome, .. } => Ended(outcome),
+            Event::RoundStarted { .. }
+            | Event::TurnStarted { .. }
+            | Event::Joined { .. }
+            | Event::Acted { .. }
+            | Event::StatusChanged { .. }
+            | Event::IntentKept { .. } => return None,
+            _ => Other(event),
+        })
+    }
+}
+
+/// A sink that keeps facts.
+#[derive(Default)]
+pub struct Facts<R: Rules>(pub Vec<Fact<R>>);
+
+impl<R: Rules> Sink<R> for Facts<R> {
+    fn record(&mut self, event: Event<R>, _: Cast<'_, R>) {
+        self.0.extend(Fact::of(event));
+    }
+}
