@@ -4,11 +4,13 @@ use core::fmt;
 
 use super::{
     duration::Lasts,
-    find::{Holds, Key},
-    role::{ABSORB, Absorbing, MULTIPLY, Multiplying, PASSIVE, Passively, REFLECT, Reflecting},
-    slot::{Slot, Visit, VisitColumn, VisitMut, Walk},
+    layout::{
+        find::{Holds, Key},
+        role::{ABSORB, Absorbing, MULTIPLY, Multiplying, PASSIVE, Passively, REFLECT, Reflecting},
+        slot::{Slot, Visit, VisitColumn, VisitMut, Walk},
+        table::{Table, bits},
+    },
     status::{Status, StatusInfo, Tick},
-    table::{Table, bits},
     upkeep::{Edge, Upkeep},
 };
 use crate::stats::Stat;

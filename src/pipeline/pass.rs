@@ -5,7 +5,7 @@ use core::hint::select_unpredictable;
 use crate::{
     damage::{DamageEvent, HitView},
     effects::{
-        role::{ABSORB, ALL, MULTIPLY, REFLECT, Role},
+        layout::role::{ABSORB, ALL, MULTIPLY, REFLECT, Role},
         stack::Stack,
         status::Status,
     },

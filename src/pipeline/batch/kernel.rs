@@ -5,18 +5,20 @@
 use core::{marker::PhantomData, mem::take, ops::Range};
 
 use super::{
-    batch::Batch,
+    Batch,
     columns::{DamageColumns, EffectColumns},
-    pass::{self, Mode, Pass},
 };
 use crate::{
     damage::{DamageEvent, HitKind, Tags},
     effects::{
-        role::{ABSORB, Role},
-        slot::{Column, VisitColumn},
+        layout::{
+            role::{ABSORB, Role},
+            slot::{Column, VisitColumn},
+        },
         stack::Stack,
         status::Status,
     },
+    pipeline::pass::{self, Mode, Pass},
 };
 
 /// Few enough rows that a chunk stays in the first-level cache from pass to pass.

@@ -2,13 +2,8 @@
 
 use core::marker::PhantomData;
 
-use super::{
-    duration::Lasts,
-    slot::{Cell, Slot, for_tuples},
-    stack::Stack,
-    status::Status,
-    upkeep,
-};
+use super::slot::{Cell, Slot, for_tuples};
+use crate::effects::{duration::Lasts, stack::Stack, status::Status, upkeep};
 
 /// Says that these statuses include `X`. The compiler infers `Path`, the way to it.
 #[diagnostic::on_unimplemented(

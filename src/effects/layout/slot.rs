@@ -5,7 +5,8 @@
 
 use alloc::vec::Vec;
 
-use super::{duration::Timer, role::Role, status::Status, table::Table};
+use super::{role::Role, table::Table};
+use crate::effects::{duration::Timer, status::Status};
 
 /// One status of one bearer. It means nothing unless the stack's bit for it is set.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -2,7 +2,7 @@
 
 use multiversion::{multiversion, target::match_target};
 
-use super::{batch::Batch, columns::DamageColumns, kernel};
+use super::{Batch, columns::DamageColumns, kernel};
 use crate::effects::stack::Stack;
 
 /// A set of vector instructions, from the narrowest to the widest.

@@ -1,7 +1,9 @@
 //! The four roles as types, so that one piece of machinery serves every slot.
 
-use super::status::{Absorbs, Multiplies, Passive, Reflects, Status};
-use crate::damage::HitView;
+use crate::{
+    damage::HitView,
+    effects::status::{Absorbs, Multiplies, Passive, Reflects, Status},
+};
 
 /// Sets of slots.
 pub(crate) const ABSORB: u8 = 1;

@@ -1,8 +1,12 @@
 //! Many hits at once.
 
-use super::{
+pub(crate) mod columns;
+mod kernel;
+pub(crate) mod vector;
+
+use self::{
     columns::{DamageColumns, EffectColumns},
-    vector::{self, VectorLevel},
+    vector::VectorLevel,
 };
 use crate::{damage::Tags, effects::stack::Stack};
 
