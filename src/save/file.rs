@@ -39,7 +39,7 @@ impl<R: Savable> BattleEngine<R> {
     /// If it is past the [limit](crate::limits::MAX_FILE_BYTES), or one of the game's types fails
     /// to serialise.
     pub fn save(&self) -> Result<Vec<u8>, SaveError> {
-        SAVE.write(self, &BattleForm::of(self))
+        SAVE.write(self, self)
     }
 
     /// Reads what [`save`](Self::save) wrote, and checks every invariant that setup and play keep.
@@ -138,12 +138,13 @@ struct Names<'a> {
 
 impl Names<'_> {
     fn of<R: Rules>(battle: &Battle<R>) -> Self {
-        let entities = battle.entities().map(|entity| (&entity.effects, &entity.controller));
-        let recipes = battle.recipes().iter().map(|(_, spawn)| (&spawn.effects, &spawn.controller));
+        let entities = battle.entities().map(|entity| (&entity.effects, entity.controller()));
+        let recipes =
+            battle.recipes.iter().map(|(_, spawn)| (&spawn.effects, spawn.controller.as_ref()));
         let (mut statuses, mut controllers) = (BTreeSet::new(), BTreeSet::new());
         for (effects, controller) in entities.chain(recipes) {
             statuses.extend(effects.list().map(|status| status.name));
-            controllers.extend(controller.as_ref().map(Variants::name));
+            controllers.extend(controller.map(Variants::name));
         }
         Self {
             statuses: statuses.into_iter().collect(),

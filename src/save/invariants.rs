@@ -7,8 +7,8 @@ use super::{
     form::{BattleForm, EntityForm},
 };
 use crate::{
-    Battle, Presence, Rules,
-    battle::state::Stage,
+    Presence,
+    battle::state::clock::Lifecycle,
     effects::stack::Layout,
     limits::{MAX_ACTIONS, MAX_BLOWS},
 };
@@ -44,10 +44,11 @@ impl<R: Savable> BattleForm<R> {
 
     fn check_clock(&self) -> Checked {
         require(self.round <= self.settings.round_limit, "the round is within the limit")?;
-        let in_a_round = self.round > 0 && matches!(self.stage, Stage::Running | Stage::Prompt);
+        let in_a_round =
+            self.round > 0 && matches!(self.stage, Lifecycle::Running | Lifecycle::Prompt);
         require(in_a_round || self.waiting.is_empty(), "turns are to come only in a round")?;
         require(
-            self.turn.is_some() == (self.stage == Stage::Prompt),
+            self.turn.is_some() == (self.stage == Lifecycle::Prompt),
             "a turn is open only at a prompt",
         )?;
         require(
@@ -58,7 +59,7 @@ impl<R: Savable> BattleForm<R> {
         )?;
         let untouched = self.round == 0 && self.turns == 0 && self.actions == 0;
         require(
-            untouched || self.stage != Stage::NotStarted,
+            untouched || self.stage != Lifecycle::NotStarted,
             "a battle that has not started is in round 0",
         )
     }
@@ -72,7 +73,7 @@ impl<R: Savable> BattleForm<R> {
             "an add is on its summoner's side",
         )?;
         require(add.presence == Presence::Up, "an add that is not up is forgotten")?;
-        require(self.stage != Stage::NotStarted, "no add joins before the start")
+        require(self.stage != Lifecycle::NotStarted, "no add joins before the start")
     }
 
     fn check_entity(&self, entity: &EntityForm<R>) -> Checked {
@@ -83,13 +84,13 @@ impl<R: Savable> BattleForm<R> {
         )?;
         require(up || entity.body.effects.held() == 0, "only those who are up have statuses")?;
         require(entity.phase > 0, "phases count from 1")?;
-        let started = self.stage != Stage::NotStarted;
+        let started = self.stage != Lifecycle::NotStarted;
         require(
             if up { entity.started == started } else { started || !entity.started },
             "entities start with the battle",
         )?;
 
-        let open = matches!(self.stage, Stage::Running | Stage::Prompt);
+        let open = matches!(self.stage, Lifecycle::Running | Lifecycle::Prompt);
         let may_claim = up && open;
         require(
             may_claim || entity.claims.is_empty(),
@@ -104,12 +105,4 @@ impl<R: Savable> BattleForm<R> {
         mechanics.sort_unstable();
         require(mechanics.is_sorted_by(|a, b| a < b), "a mechanic has at most one claim")
     }
-}
-
-/// What needs the restored battle.
-pub(super) fn check_targets<R: Rules>(battle: &Battle<R>) -> Checked {
-    battle.entities().try_for_each(|entity| {
-        let holds = entity.claims.told().is_none_or(|claim| claim.target_holds(entity, battle));
-        require(holds, "an announced action's target is there")
-    })
 }

@@ -7,6 +7,7 @@ mod form;
 mod invariants;
 pub(crate) mod replay;
 pub(crate) mod variant;
+mod view;
 
 use serde::{Serialize, de::DeserializeOwned};
 

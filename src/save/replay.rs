@@ -11,7 +11,7 @@ use super::{
     file::REPLAY,
     form::BattleForm,
 };
-use crate::{Action, BattleEngine, Outcome, Progress, Sink, battle::action::RefusalOf};
+use crate::{Action, BattleEngine, Outcome, Progress, Sink, battle::policy::legality::RefusalOf};
 
 /// A battle's start and its commands, with a checksum after every turn. A [`Recorder`] makes one.
 ///

@@ -1,0 +1,9 @@
+//! Every change to a battle. A file holds a rule, and the `Ctx` methods that offer it to a game.
+
+mod claims;
+pub(crate) mod ctx;
+mod hit;
+pub(crate) mod pending;
+pub(crate) mod presence;
+mod statuses;
+pub(crate) mod view;

@@ -1,0 +1,38 @@
+//! How a battle ends.
+
+use crate::battle::{
+    change::view::BattleMut,
+    report::{event::Event, sink::Sink},
+    rules::Rules,
+    state::{
+        clock::{Lifecycle, Outcome},
+        id::Side,
+        roster::entity::{Entity, Presence},
+    },
+};
+
+impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
+    /// The outcome, if the step whose reactions have just run has decided it.
+    #[inline]
+    pub(super) fn judge(&self) -> Option<Outcome> {
+        let roster = &self.battle.roster;
+        let fled = |one: &Entity<R>| one.side() == Side::Party && one.presence() == Presence::Fled;
+        self.pending.verdict().or_else(|| {
+            match (roster.anyone_up(Side::Party), roster.anyone_up(Side::Enemies)) {
+                (true, true) => None,
+                (true, false) => Some(Outcome::PartyWon),
+                (false, true) if roster.present().any(fled) => Some(Outcome::Fled),
+                (false, true) => Some(Outcome::EnemiesWon),
+                (false, false) => Some(Outcome::Draw),
+            }
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn end_battle(&mut self, outcome: Outcome) {
+        self.battle.clock.lifecycle = Lifecycle::Over(outcome);
+        self.battle.order.end();
+        self.battle.roster.withdraw_claims();
+        self.record(Event::Ended { outcome });
+    }
+}

@@ -1,0 +1,6 @@
+//! What the rules decide: who acts, what it may do, and what a blow comes to. Nothing here
+//! changes a battle.
+
+pub(crate) mod blow;
+pub(crate) mod legality;
+mod rounds;

@@ -1,0 +1,59 @@
+//! The one type parameter that bundles a game's types.
+
+mod declare;
+
+use core::fmt::{Debug, Display};
+
+// Earlier layers call what the bounds below promise, and take the traits from here.
+use super::hooks::dispatch::Dispatch;
+pub(super) use super::hooks::{controller::Controller, skill::Skill};
+use crate::effects::{
+    layout::{find::Key, slot::Slot},
+    stack::Stack,
+    status::Status,
+};
+
+/// A game's types. [`rules!`](crate::rules) implements it, and nothing else should.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a set of rules",
+    note = "declare one with `miniboss::rules!`"
+)]
+pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + 'static {
+    /// The statuses that an entity can hold.
+    type Effects: Stack<Slots = Self::Slots>;
+    // The statuses without their roles, so that one in the wrong slot is not an error for each `Has`.
+    #[doc(hidden)]
+    type Slots: Slot;
+    /// An enum of the game's controllers.
+    type Controller: Controller<Self> + Dispatch<Self> + Variants + Clone + Debug;
+    /// The game's own actions.
+    type Skill: Skill<Self>;
+    /// The keys of telegraphs. `Display` gives their text in the log.
+    type Telegraph: Copy + Debug + Display + PartialEq;
+    /// What the game keeps in each entity, such as mana.
+    type Data: Clone + Debug + Default;
+    /// What the game keeps for the whole battle, such as an inventory.
+    type Shared: Clone + Debug + Default;
+}
+
+/// Says that the rules' stack holds the status `X`. [`rules!`](crate::rules) implements it.
+#[diagnostic::on_unimplemented(
+    message = "the rules `{Self}` have no status `{X}`",
+    label = "this needs `{X}`",
+    note = "add `{X}` to `type Effects` in `rules!`, or in generic code add the bound `{Self}: Has<{X}>`"
+)]
+pub trait Has<X: Status>: Rules {
+    #[doc(hidden)]
+    const KEY: Key<Self::Slots, X>;
+}
+
+/// Marks the work of `rules!`, so that `Rules` can gain items.
+#[doc(hidden)]
+pub trait Declared {}
+
+/// The names under which a controller enum's variants are saved.
+#[doc(hidden)]
+pub trait Variants {
+    const NAMES: &'static [&'static str];
+    fn name(&self) -> &'static str;
+}

@@ -1,0 +1,16 @@
+//! What a battle is. Each cache is private to the file that keeps it, and `audit` checks them all.
+
+pub(crate) mod action;
+mod audit;
+pub(crate) mod battle;
+pub(crate) mod claims;
+pub(crate) mod clock;
+pub(crate) mod id;
+pub(crate) mod intent;
+pub(crate) mod invalid;
+pub(crate) mod list;
+pub(crate) mod listens;
+pub(crate) mod order;
+pub(crate) mod recipes;
+pub(crate) mod roster;
+pub(crate) mod spawn;

@@ -1,0 +1,145 @@
+//! An entity that has yet to join.
+
+use alloc::format;
+
+use super::{battle::Battle, invalid::Invalid, roster::entity::Entity};
+use crate::{
+    battle::rules::{Controller, Has, Rules},
+    effects::{duration::Lasts, status::Status},
+    name::Name,
+    stats::Stats,
+};
+
+/// An entity that is ready for battle: for a [`Setup`](crate::Setup), or to
+/// [summon](crate::Ctx::summon). Its figures are checked as it joins.
+///
+/// ```
+/// use miniboss::*;
+///
+/// let knight: Spawn<Stock> = Spawn::new("Knight", Stats::new(60, 9, 4, 12))
+///     .hp(45)
+///     .status(Shield, 10, Lasts::Forever)
+///     .controller(Player);
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Spawn<R: Rules> {
+    pub(crate) name: Name,
+    pub(crate) stats: Stats,
+    pub(crate) hp: Option<u32>,
+    pub(crate) effects: R::Effects,
+    pub(crate) controller: Option<R::Controller>,
+    pub(crate) data: R::Data,
+    /// Whether it was given a status for 0 turns, which is an error once it joins.
+    pub(crate) zero_duration: bool,
+}
+
+impl<R: Rules> Spawn<R> {
+    /// An entity at full HP, with no statuses, that takes the default action.
+    #[inline]
+    pub fn new(name: impl Into<Name>, stats: Stats) -> Self {
+        let (effects, data) = Default::default();
+        Self {
+            name: name.into(),
+            stats,
+            hp: None,
+            effects,
+            controller: None,
+            data,
+            zero_duration: false,
+        }
+    }
+
+    /// Renames it.
+    #[inline]
+    pub fn name(self, name: impl Into<Name>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// Replaces its stats.
+    #[inline]
+    pub fn stats(self, stats: Stats) -> Self {
+        Self { stats, ..self }
+    }
+
+    /// Makes it join wounded, or at 0 fallen.
+    #[inline]
+    pub fn hp(self, hp: u32) -> Self {
+        Self { hp: Some(hp), ..self }
+    }
+
+    /// Makes it join with a status. A spent state, such as a shield of 0, is no status.
+    #[inline]
+    pub fn status<X: Status>(mut self, _status: X, state: X::State, lasts: Lasts) -> Self
+    where
+        R: Has<X>,
+    {
+        self.zero_duration |= lasts == Lasts::Turns(0);
+        <R as Has<X>>::KEY.apply(&mut self.effects, state, lasts);
+        self
+    }
+
+    /// Replaces all its statuses, as with those of an earlier fight.
+    #[inline]
+    pub fn effects(self, effects: R::Effects) -> Self {
+        Self { effects, zero_duration: false, ..self }
+    }
+
+    /// Gives it a controller: any type in the rules' enum.
+    #[inline]
+    pub fn controller(self, controller: impl Into<R::Controller>) -> Self {
+        Self { controller: Some(controller.into()), ..self }
+    }
+
+    /// Sets the game's data.
+    #[inline]
+    pub fn data(self, data: R::Data) -> Self {
+        Self { data, ..self }
+    }
+
+    /// Checks that it can be summoned.
+    #[inline]
+    pub(crate) fn check_as_add(&self, battle: &Battle<R>) -> Result<(), Invalid> {
+        let hp = self.hp.unwrap_or(self.stats.max_hp);
+        check(self.stats, hp, self.controller.as_ref(), battle)?;
+        Invalid::if_zero("lasts", u32::from(!self.zero_duration))?;
+        Invalid::if_zero("hp", hp)
+    }
+}
+
+impl<R: Rules> Entity<R> {
+    /// This entity for its next fight, wounded or fallen: its name, base stats, HP, controller and
+    /// data. Statuses stay behind, unless you pass them to [`Spawn::effects`].
+    ///
+    /// An add that is carried is an add no longer: leave out those with a
+    /// [`summoner`](Self::summoner) unless they should stay for good.
+    pub fn carry(&self) -> Spawn<R> {
+        let spawn =
+            Spawn::new(self.name.clone(), self.base_stats()).hp(self.hp).data(self.data.clone());
+        Spawn { controller: self.controller().cloned(), ..spawn }
+    }
+
+    #[inline]
+    pub(crate) fn check(&self, battle: &Battle<R>) -> Result<(), Invalid> {
+        check(self.base_stats(), self.hp, self.controller(), battle)
+    }
+}
+
+#[inline]
+fn check<R: Rules>(
+    stats: Stats,
+    hp: u32,
+    controller: Option<&R::Controller>,
+    battle: &Battle<R>,
+) -> Result<(), Invalid> {
+    Invalid::if_zero("max_hp", stats.max_hp)?;
+    if hp > stats.max_hp {
+        return Err(above_max(hp, stats.max_hp));
+    }
+    if let Some(controller) = controller { controller.check(battle) } else { Ok(()) }
+}
+
+#[cold]
+fn above_max(hp: u32, max_hp: u32) -> Invalid {
+    Invalid::Value { field: "hp", problem: format!("is {hp}, above `max_hp` of {max_hp}") }
+}
