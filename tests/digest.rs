@@ -12,7 +12,11 @@ use twox_hash::XxHash64;
 
 use self::chaos::{Chaos, Choices};
 
-const BATTLES: u64 = 3_000;
+type Start = fn(&mut Choices) -> BattleEngine<Chaos>;
+type Advance = fn(&mut BattleEngine<Chaos>, &mut Digest);
+
+const RUN: Advance = |battle, digest| _ = battle.run(digest);
+const STEP: Advance = |battle, digest| _ = battle.step(digest);
 
 struct Digest(XxHash64);
 
@@ -85,11 +89,11 @@ impl Sink<Chaos> for Digest {
 }
 
 /// The events of every battle, and its checksum after each `advance` and each command.
-fn digest(advance: fn(&mut BattleEngine<Chaos>, &mut Digest)) -> u64 {
+fn digest(battles: u64, start: Start, advance: Advance) -> u64 {
     let mut digest = Digest(XxHash64::with_seed(0));
-    for seed in 0..BATTLES {
+    for seed in 0..battles {
         let mut choices = Choices(seed);
-        let mut battle = choices.battle();
+        let mut battle = start(&mut choices);
         while battle.outcome().is_none() {
             if battle.prompt().is_some() {
                 let taken = battle.submit(choices.command(), &mut digest).is_ok();
@@ -105,10 +109,15 @@ fn digest(advance: fn(&mut BattleEngine<Chaos>, &mut Digest)) -> u64 {
 
 #[test]
 fn battles_that_are_run_go_as_they_did() {
-    assert_eq!(digest(|battle, digest| _ = battle.run(digest)), 0x1fd2_a0fb_042f_1666);
+    assert_eq!(digest(3_000, Choices::battle, RUN), 0x1fd2_a0fb_042f_1666);
 }
 
 #[test]
 fn battles_that_are_stepped_go_as_they_did() {
-    assert_eq!(digest(|battle, digest| _ = battle.step(digest)), 0x9cce_62f2_121b_1c85);
+    assert_eq!(digest(3_000, Choices::battle, STEP), 0x9cce_62f2_121b_1c85);
+}
+
+#[test]
+fn crowded_battles_go_as_they_did() {
+    assert_eq!(digest(60, Choices::crowd, RUN), 0x26a3_bf42_4b56_325f);
 }

@@ -225,18 +225,28 @@ impl Choices {
 
     /// The first hero is a player, and others may join wounded or fallen.
     pub fn battle(&mut self) -> BattleEngine<Chaos> {
+        self.sized(4, 25)
+    }
+
+    /// A short battle that mostly outgrows the inline roster, and often 64 entities.
+    pub fn crowd(&mut self) -> BattleEngine<Chaos> {
+        self.sized(60, 4)
+    }
+
+    fn sized(&mut self, side: u32, rounds: u32) -> BattleEngine<Chaos> {
         let [mut party, enemies] = [(); 2].map(|()| {
-            let mut side = vec![self.spawn()];
-            for _ in 0..self.below(4) {
+            let mut spawns = vec![self.spawn()];
+            for _ in 0..self.below(side) {
                 let spawn = self.spawn();
-                side.push(if self.below(6) == 0 { spawn.hp(self.below(2)) } else { spawn });
+                spawns.push(if self.below(6) == 0 { spawn.hp(self.below(2)) } else { spawn });
             }
-            side
+            spawns
         });
         party[0] = party[0].clone().controller(Player);
         let add = Spawn::new("Add", Stats::new(6, 2, 0, 3)).controller(EnragedMiniboss::default());
-        let setup =
-            Setup::new(Chaos, party, enemies).recipe("add", add).round_limit(1 + self.below(25));
+        let setup = Setup::new(Chaos, party, enemies)
+            .recipe("add", add)
+            .round_limit(1 + self.below(rounds));
         setup.seed(self.0).spread(Ratio::percent(self.below(2) * 30)).start().unwrap()
     }
 
