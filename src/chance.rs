@@ -57,7 +57,7 @@ impl Dice {
     }
 
     /// Scales `power` by a draw from 100% - `spread` to 100% + `spread`, which is at most 100%.
-    #[inline(always)]
+    #[inline]
     pub fn spread(&mut self, power: u32, spread: Ratio) -> u32 {
         if spread == Ratio::ZERO { power } else { self.draw_spread(power, spread) }
     }

@@ -58,11 +58,14 @@ impl Recipe {
         match self.stats {
             Some(stats) => Invalid::if_zero("adds.max_hp", stats.max_hp),
             None if battle.recipe(&self.name).is_some() => Ok(()),
-            None => Err(Invalid::Value {
-                field: "adds.recipe",
-                problem: format!("is {:?}, which is not registered", self.name),
-            }),
+            None => Err(self.unregistered()),
         }
+    }
+
+    #[cold]
+    fn unregistered(&self) -> Invalid {
+        let problem = format!("is {:?}, which is not registered", self.name);
+        Invalid::Value { field: "adds.recipe", problem }
     }
 }
 

@@ -73,3 +73,30 @@ fn a_summoners_battle_of_100_000_rounds_holds_steady_memory() {
     };
     assert_eq!(peak(100_000), peak(100));
 }
+
+#[test]
+fn a_copy_of_a_setup_shares_its_recipes() {
+    let setup = Setup::new(Stock, party(), [summoner_miniboss()]);
+    let setup = setup.recipe("b", reflect_miniboss()).recipe("a", enraged_miniboss());
+    assert_eq!(measure(|| assert!(setup.clone().start().is_ok())).count_total, 0);
+}
+
+#[test]
+fn restoring_and_playing_on_reuses_the_memory_of_listeners_and_aims() {
+    let aims = Script {
+        listens: Listens::TURN_END | Listens::SIDE,
+        turn_end: |ctx| ctx.announce(Intent::new(Telegraph::Fury).at(lab::A).strikes(1, 1)),
+        ..lab::PLAIN
+    };
+    let enemies = (0..70).map(|_| lab::unit("B", 9, 1, 1).controller(aims));
+    let setup = Setup::new(Lab, [lab::dummy("A", 999)], enemies).round_limit(3);
+    let mut start = setup.start().unwrap();
+    (0..80).for_each(|_| _ = start.step(&mut ()));
+    let mut copy = start.clone();
+    let mut look_ahead = || {
+        copy.clone_from(&start);
+        assert_eq!(copy.run(&mut ()), Some(Outcome::Timeout));
+    };
+    look_ahead();
+    assert_eq!(measure(look_ahead).count_total, 0);
+}

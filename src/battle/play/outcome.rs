@@ -1,5 +1,8 @@
 //! How a battle ends.
 
+use core::ops::ControlFlow::{Break, Continue};
+
+use super::step::{Flow, TurnEnd};
 use crate::battle::{
     change::view::BattleMut,
     report::{event::Event, sink::Sink},
@@ -12,9 +15,14 @@ use crate::battle::{
 };
 
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
-    /// The outcome, if the step whose reactions have just run has decided it.
+    /// Ends the battle, if the step whose reactions have just run has decided it.
     #[inline]
-    pub(super) fn judge(&self) -> Option<Outcome> {
+    pub(super) fn judge(&mut self) -> Flow {
+        self.outcome().map_or(Continue(()), |outcome| Break(self.end_battle(outcome)))
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
         let roster = &self.battle.roster;
         let fled = |one: &Entity<R>| one.side() == Side::Party && one.presence() == Presence::Fled;
         self.pending.verdict().or_else(|| {
@@ -29,10 +37,11 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     }
 
     #[inline(never)]
-    pub(super) fn end_battle(&mut self, outcome: Outcome) {
+    pub(super) fn end_battle(&mut self, outcome: Outcome) -> TurnEnd {
         self.battle.clock.lifecycle = Lifecycle::Over(outcome);
         self.battle.order.end();
         self.battle.roster.withdraw_claims();
         self.record(Event::Ended { outcome });
+        TurnEnd::BattleOver
     }
 }

@@ -7,26 +7,40 @@ use crate::{
     },
     chance::Dice,
     damage::{DamageEvent, HitKind, Strike},
-    effects::stack::Stack,
-    pipeline::{hit::Hit, pass::Mode, stage::Mitigated},
+    effects::{stack::Stack, upkeep::Upkeep},
+    pipeline::{
+        hit::Hit,
+        pass::Mode,
+        stage::{Mitigated, Multiplied},
+    },
     ratio::Ratio,
+    stats::Stat,
 };
 
-/// The spread, and stages 1 and 2. The dice are apart from the battle, so that a preview can bring
-/// its own.
-#[inline]
-pub(crate) fn aim<R: Rules>(
+/// The attacker's part: the spread, and stage 1. The dice are apart from the battle, so that a
+/// preview can bring its own.
+#[inline(always)]
+pub(crate) fn launch<R: Rules>(
     attacker: &Entity<R>,
-    target: &Entity<R>,
     kind: HitKind,
     strike: Strike,
     spread: Ratio,
     dice: &mut Dice,
-) -> Hit<Mitigated> {
+) -> Hit<Multiplied> {
     let strike = Strike { power: dice.spread(strike.power, spread), ..strike };
-    Hit::begin(kind, strike, Mode::Tested)
-        .multiply(&attacker.effects)
-        .mitigate(target.def(), &target.effects)
+    Hit::begin(kind, strike, Mode::Tested).multiply(&attacker.effects)
+}
+
+/// The target's part: stages 2 to 5, on its statuses and HP or on copies of them.
+#[inline(always)]
+pub(crate) fn receive<T: Stack>(
+    hit: Hit<Multiplied>,
+    route: Route,
+    base_def: u32,
+    effects: &mut T,
+    hp: &mut u32,
+) -> Landing {
+    land(hit.mitigate(effects.changed_stat(Stat::Def, base_def), effects), route, effects, hp)
 }
 
 /// A hit that enters at stage 3: a reflection, or damage with no attacker.
@@ -58,8 +72,8 @@ pub(crate) struct Landing {
     pub touched: u64,
 }
 
-/// Stages 3 to 5, on the target's statuses and HP or on copies of them.
-#[inline]
+/// Stages 3 to 5.
+#[inline(always)]
 pub(crate) fn land(
     hit: Hit<Mitigated>,
     route: Route,
@@ -104,10 +118,9 @@ impl<R: Rules> Battle<R> {
         let (from, at) = (self.roster.find_up(attacker)?, self.roster.find_up(target)?);
         let (attacker, target, strike) = (&self.roster[from], &self.roster[at], strike.into());
         let [low, high] = self.dice.extremes().map(|mut dice| {
-            let hit =
-                aim(attacker, target, HitKind::Strike, strike, self.settings.spread, &mut dice);
-            land(hit, Route::of_strike(from, at), &mut { target.effects }, &mut { target.hp })
-                .damage
+            let hit = launch(attacker, HitKind::Strike, strike, self.settings.spread, &mut dice);
+            let (route, def) = (Route::of_strike(from, at), target.base_stats().def);
+            receive(hit, route, def, &mut { target.effects }, &mut { target.hp }).damage
         });
         Some(Preview { low, high })
     }

@@ -47,8 +47,18 @@ impl<R: Rules> Sink<R> for () {
 impl<R: Rules> Sink<R> for Vec<Event<R>> {
     #[inline]
     fn record(&mut self, event: Event<R>, _: Cast<'_, R>) {
+        // With growing out of the way, the engine keeps its figures in registers across a push.
+        while self.len() == self.capacity() {
+            grow(self);
+        }
         self.push(event);
     }
+}
+
+#[cold]
+#[inline(never)]
+fn grow<T>(list: &mut Vec<T>) {
+    list.reserve(1);
 }
 
 impl<R: Rules, A: Sink<R>, B: Sink<R>> Sink<R> for (A, B) {

@@ -5,8 +5,7 @@ mod declare;
 use core::fmt::{Debug, Display};
 
 // Earlier layers call what the bounds below promise, and take the traits from here.
-use super::hooks::dispatch::Dispatch;
-pub(super) use super::hooks::{controller::Controller, skill::Skill};
+pub(super) use super::hooks::{controller::Controller, dispatch::Dispatch, skill::Skill};
 use crate::effects::{
     layout::{find::Key, slot::Slot},
     stack::Stack,

@@ -119,13 +119,13 @@ impl<R: Rules> Entity<R> {
         Spawn { controller: self.controller().cloned(), ..spawn }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(&self, battle: &Battle<R>) -> Result<(), Invalid> {
         check(self.base_stats(), self.hp, self.controller(), battle)
     }
 }
 
-#[inline]
+#[inline(always)]
 fn check<R: Rules>(
     stats: Stats,
     hp: u32,

@@ -27,12 +27,12 @@ pub struct Member<const INDEX: usize, Path>(PhantomData<Path>);
 impl<X: Status> Holds<X, Here> for X {
     const POSITION: u32 = 0;
 
-    #[inline(always)]
+    #[inline]
     fn cell(cell: &Self::Cells) -> &Cell<X::State> {
         cell
     }
 
-    #[inline(always)]
+    #[inline]
     fn cell_mut(cell: &mut Self::Cells) -> &mut Cell<X::State> {
         cell
     }
@@ -47,12 +47,12 @@ macro_rules! tuple_holds {
         {
             const POSITION: u32 = $($before::LEN +)* $member::POSITION;
 
-            #[inline(always)]
+            #[inline]
             fn cell(cells: &Self::Cells) -> &Cell<X::State> {
                 $member::cell(&cells.$index)
             }
 
-            #[inline(always)]
+            #[inline]
             fn cell_mut(cells: &mut Self::Cells) -> &mut Cell<X::State> {
                 $member::cell_mut(&mut cells.$index)
             }
@@ -77,7 +77,7 @@ pub struct Key<S: Slot, X: Status> {
 
 impl<S: Slot, X: Status> Key<S, X> {
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     pub const fn find<Path>() -> Self
     where
         S: Holds<X, Path>,
@@ -85,13 +85,13 @@ impl<S: Slot, X: Status> Key<S, X> {
         Self { bit: 1 << S::POSITION, cell: S::cell, cell_mut: S::cell_mut }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self, stack: &impl Stack<Slots = S>) -> Option<X::State> {
         (stack.held() & self.bit != 0).then(|| (self.cell)(stack.cells()).state)
     }
 
     /// Returns whether the status took: it is held now, or it was and this ended it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn apply(
         &self,
         stack: &mut impl Stack<Slots = S>,
