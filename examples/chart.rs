@@ -10,9 +10,12 @@ use serde_json::Value;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const RATIOS: [(&str, &str); 7] = [
+const RATIOS: [(&str, &str); 10] = [
     ("pipeline/boxed", "pipeline/typed"),
     ("pipeline/boxed", "pipeline/batch"),
+    ("battle/boxed_quiet", "battle/engine_own_controller"),
+    ("battle/boxed_quiet", "battle/engine_untuned"),
+    ("battle/boxed_search", "battle/search"),
     ("battle/engine", "battle/flat"),
     ("battle/boxed", "battle/engine_events"),
     ("battle/weasel", "battle/engine_events"),
@@ -57,16 +60,17 @@ fn read(criterion: &Path) -> Result<BTreeMap<String, f64>> {
 fn draw(times: &BTreeMap<String, f64>, path: &Path) -> Result<()> {
     let panels = [
         ("pipeline", "Nanoseconds for a hit", ["boxed", "flat", "typed", "batch"]),
+        ("battle", "For a turn, setup included", ["boxed", "engine_events", "engine", "flat"]),
         (
             "battle",
-            "Nanoseconds for a turn, setup included",
-            ["boxed", "engine_events", "engine", "flat"],
+            "With heroes under controllers",
+            ["boxed_quiet", "engine_own_controller", "boxed_search", "search"],
         ),
     ];
-    let canvas = SVGBackend::new(path, (720, 400)).into_drawing_area();
+    let canvas = SVGBackend::new(path, (790, 600)).into_drawing_area();
     canvas.fill(&WHITE)?;
     let label = |align| TextStyle::from(("sans-serif", 17)).pos(Pos::new(align, VPos::Center));
-    for ((group, title, names), area) in panels.into_iter().zip(canvas.split_evenly((2, 1))) {
+    for ((group, title, names), area) in panels.into_iter().zip(canvas.split_evenly((3, 1))) {
         let time = |name| {
             times.get(&format!("{group}/{name}")).ok_or(format!("{group}/{name} has not been run"))
         };
@@ -78,14 +82,14 @@ fn draw(times: &BTreeMap<String, f64>, path: &Path) -> Result<()> {
             (16, 24),
         )?;
         for ((name, time), y) in names.into_iter().zip(bars).zip((62..).step_by(34)) {
-            let colour = if ["boxed", "flat"].contains(&name) {
+            let colour = if name.starts_with("boxed") || name == "flat" {
                 RGBColor(170, 170, 170)
             } else {
                 RGBColor(31, 94, 168)
             };
-            let end = 140 + (time / longest * 500.0) as i32;
-            area.draw(&Rectangle::new([(140, y - 12), (end, y + 12)], colour.filled()))?;
-            area.draw_text(name, &label(HPos::Right), (130, y))?;
+            let end = 210 + (time / longest * 500.0) as i32;
+            area.draw(&Rectangle::new([(210, y - 12), (end, y + 12)], colour.filled()))?;
+            area.draw_text(name, &label(HPos::Right), (200, y))?;
             area.draw_text(&format!("{time:.1}"), &label(HPos::Left), (end + 8, y))?;
         }
     }
