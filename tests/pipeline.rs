@@ -467,7 +467,10 @@ fn columns_have_no_rows_past_their_end() {
 #[test]
 fn the_widest_level_is_the_processors() {
     assert_eq!(VectorLevel::detect() >= VectorLevel::Avx2, is_x86_feature_detected!("avx2"));
-    assert_eq!(VectorLevel::detect() == VectorLevel::Avx512, is_x86_feature_detected!("avx512vl"));
+    // VBMI2 marks the processors that AVX-512 does not slow down.
+    let fast_avx512 =
+        is_x86_feature_detected!("avx512vl") && is_x86_feature_detected!("avx512vbmi2");
+    assert_eq!(VectorLevel::detect() == VectorLevel::Avx512, fast_avx512);
 }
 
 #[test]

@@ -13,7 +13,8 @@ pub enum VectorLevel {
     Baseline,
     /// AVX2, on x86-64.
     Avx2,
-    /// AVX-512 (F, BW, DQ and VL), on x86-64.
+    /// AVX-512 (F, BW, DQ and VL), on x86-64. Intel's processors before Ice Lake lower their clock
+    /// to run it, and use AVX2 instead.
     Avx512,
 }
 
