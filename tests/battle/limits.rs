@@ -15,6 +15,12 @@ fn crowd(count: usize, hp: u32) -> impl Iterator<Item = Spawn<Lab>> {
     std::iter::repeat_n(unit("B", 1, 0, 0).hp(hp), count)
 }
 
+fn on_a_stack_of(bytes: usize, work: impl FnOnce() + Send) {
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(bytes).spawn_scoped(scope, work).unwrap();
+    });
+}
+
 #[test]
 fn a_setup_holds_4096_living_and_no_more() {
     let start = |up, fallen| {
@@ -68,14 +74,17 @@ fn two_that_answer_every_hit_stop_at_the_limit_without_deep_recursion() {
     let answers = Script { react: |ctx, _| _ = ctx.strike(ctx.target().unwrap(), 1), ..PLAIN };
     let [a, b] = ["A", "B"].map(|name| unit(name, 1_000_000, 1, 0).controller(answers));
     let mut fight = fight([a], [b]);
-    std::thread::scope(|scope| {
-        std::thread::Builder::new()
-            .stack_size(256 << 10)
-            .spawn_scoped(scope, || _ = fight.turns(1))
-            .unwrap();
-    });
+    on_a_stack_of(256 << 10, || _ = fight.turns(1));
     assert_eq!(2_000_000 - fight.hp().iter().sum::<u32>(), 1 + 65_536);
     assert_eq!(reached(&fight.sink.1), [Limit::Reactions]);
+}
+
+#[test]
+fn a_debug_build_plays_the_four_minibosses_on_a_small_stack() {
+    let bosses = [shielded_miniboss(), summoner_miniboss(), enraged_miniboss(), reflect_miniboss()];
+    let mut fight = fight([unit("A", 1_000_000, 30, 5)], bosses);
+    on_a_stack_of(96 << 10, || _ = fight.run());
+    assert_eq!(fight.battle.outcome(), Some(Outcome::PartyWon));
 }
 
 #[test]
