@@ -55,6 +55,28 @@ fn a_bad_setting_is_refused_by_field() {
 }
 
 #[test]
+fn a_controller_may_have_a_short_name_or_hold_the_enum_itself() {
+    #[derive(Clone, Debug)]
+    struct H<C>(Box<C>);
+    impl<R: Rules, C: Controller<R>> Controller<R> for H<C> {
+        fn act(&mut self, ctx: &mut Ctx<R>) -> Choice<R> {
+            self.0.act(ctx)
+        }
+    }
+    rules! {
+        struct Nested {
+            type Effects = Effects<(), (), ()>;
+            enum Mind { Player(Player), Holder(H<Self>) }
+        }
+    }
+    let unit = Spawn::new("A", Stats::new(9, 1, 0, 1));
+    let holder = unit.clone().controller(H(Box::new(Mind::from(Player))));
+    let mut battle = Setup::new(Nested, [holder], [unit]).start().unwrap();
+    battle.run(&mut ());
+    assert_eq!(battle.progress(), Progress::Prompt);
+}
+
+#[test]
 fn a_mistake_inside_a_composed_boss_is_found() {
     rules! {
         struct Composed {

@@ -4,8 +4,9 @@ mod declare;
 
 use core::fmt::{Debug, Display};
 
+use super::hooks::dispatch::{Hook, Loan};
 // Earlier layers call what the bounds below promise, and take the traits from here.
-pub(super) use super::hooks::{controller::Controller, dispatch::Dispatch, skill::Skill};
+pub(super) use super::hooks::{controller::Controller, skill::Skill};
 use crate::effects::{
     layout::{find::Key, slot::Slot},
     stack::Stack,
@@ -24,7 +25,7 @@ pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + '
     #[doc(hidden)]
     type Slots: Slot;
     /// An enum of the game's controllers.
-    type Controller: Controller<Self> + Dispatch<Self> + Variants + Clone + Debug;
+    type Controller: Controller<Self> + Variants + Clone + Debug;
     /// The game's own actions.
     type Skill: Skill<Self>;
     /// The keys of telegraphs. `Display` gives their text in the log.
@@ -33,6 +34,13 @@ pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + '
     type Data: Clone + Debug + Default;
     /// What the game keeps for the whole battle, such as an inventory.
     type Shared: Clone + Debug + Default;
+
+    // Runs the hook on the variant that the loan's entity holds.
+    #[doc(hidden)]
+    fn __dispatch<H: Hook<Self>>(loan: Loan<'_, Self>, hook: H) -> Option<H::Output>;
+    // `clone_from`, which a derived `Clone` does not pass on to the variant.
+    #[doc(hidden)]
+    fn __overwrite(controller: &mut Self::Controller, source: &Self::Controller);
 }
 
 /// Says that the rules' stack holds the status `X`. [`rules!`](crate::rules) implements it.
