@@ -16,7 +16,9 @@ use crate::ratio::Ratio;
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
-pub struct Tags(u32);
+pub struct Tags(
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))] u32,
+);
 
 impl Tags {
     /// No tags.
@@ -67,11 +69,15 @@ impl BitOr for Tags {
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
-    serde(deny_unknown_fields)
+    serde(
+        deny_unknown_fields,
+        expecting = "a strike to be a table, such as { power = 9, tags = 0 }"
+    )
 )]
 #[non_exhaustive]
 pub struct Strike {
     /// The attack that enters the pipeline.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
     pub power: u32,
     /// The game's labels, which statuses can read.
     pub tags: Tags,
@@ -99,6 +105,7 @@ impl From<u32> for Strike {
 
 /// Where a hit came from, which decides the stages that it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[repr(u32)] // With padding after it, every `DamageEvent` costs masking to store.
 pub enum HitKind {
@@ -122,6 +129,7 @@ pub enum HitKind {
 /// assert_eq!((event.attack, event.damage, event.lost), (20, 16, 5));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct DamageEvent {
     /// Where the hit came from.
@@ -129,14 +137,19 @@ pub struct DamageEvent {
     /// The strike's tags. A reflected hit has none.
     pub tags: Tags,
     /// The attack after stage 1, multiply.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
     pub attack: u32,
     /// The damage after stage 2, mitigate.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
     pub damage: u32,
     /// What the defender's statuses took in stage 3, absorb.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
     pub absorbed: u32,
     /// The HP lost in stage 4, land.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
     pub lost: u32,
     /// What stage 5, reflect, sends back at the attacker.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
     pub reflected: u32,
 }
 

@@ -78,12 +78,15 @@ fn play<R: Rules>(start: &BattleEngine<R>, seeds: Range<u64>) -> Tally {
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
-    serde(deny_unknown_fields)
+    serde(deny_unknown_fields, expecting = "a tally")
 )]
 pub struct Tally {
     /// In the order of `Outcome`.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
     outcomes: [u64; 5],
+    #[cfg_attr(feature = "serde", serde(with = "crate::keys::sum"))]
     rounds: u128,
+    #[cfg_attr(feature = "serde", serde(with = "crate::keys::sum::pair"))]
     hp_left: [u128; 2],
 }
 

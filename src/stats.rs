@@ -15,7 +15,11 @@
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
-    serde(default, deny_unknown_fields)
+    serde(
+        default,
+        deny_unknown_fields,
+        expecting = "`stats` to be a table, such as { max_hp = 60, atk = 9, def = 4, spd = 12 }"
+    )
 )]
 pub struct Stats {
     /// The most HP that the entity can have. At least 1.

@@ -11,7 +11,6 @@ use chaos::{Chaos, Choices};
 use miniboss::{limits::MAX_FILE_BYTES, *};
 use proptest::prelude::any;
 use seeded::check;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 type Engine = BattleEngine<Chaos>;
@@ -105,17 +104,15 @@ fn known_checksums_never_change() {
 }
 
 #[test]
-fn the_checksum_is_the_hash_of_a_saves_contents() {
+fn the_checksum_is_the_hash_of_the_contents_in_postcard() {
     let battle = Setup::new(
         Stock,
         (0..40).map(|_| Spawn::new("Hero", Stats::default())),
         [Spawn::new("Rat", Stats::default())],
     );
     let battle = battle.start().unwrap();
-    let bytes = battle.save().unwrap();
-    // Two bytes say that it uses no statuses and no controllers.
-    let contents = &bytes[tamper::HEADER + 2..bytes.len() - tamper::FOOTER];
-    assert_eq!(battle.checksum(), Ok(twox_hash::XxHash64::oneshot(0, contents)));
+    let contents = postcard::to_allocvec(&battle).unwrap();
+    assert_eq!(battle.checksum(), Ok(twox_hash::XxHash64::oneshot(0, &contents)));
 }
 
 #[test]
@@ -224,7 +221,7 @@ fn a_cut_or_altered_file_is_refused() {
     };
     assert_eq!(load(b"{}"), LoadError::WrongKind("save"));
     assert_eq!(Replay::<Stock>::load(&bytes).unwrap_err(), LoadError::WrongKind("replay"));
-    assert_eq!(load(&with(4, &[2, 0])), LoadError::NewerFormat(2));
+    assert_eq!(load(&with(4, &[3, 0])), LoadError::NewerFormat(3));
     assert_eq!(load(&with(6, &[255; 4])), LoadError::TooLarge);
     assert_eq!(load(&with(bytes.len(), &[0])), LoadError::Damaged);
 
@@ -238,13 +235,18 @@ fn a_cut_or_altered_file_is_refused() {
 
 #[test]
 fn the_limit_of_64_mib_holds_on_writing_and_on_reading() {
-    let save = |name_len: usize| {
+    let battle = |name_len: usize| {
         let hero = Spawn::new("x".repeat(name_len), Stats::default());
-        Setup::new(Stock, [hero], [Spawn::new("Rat", Stats::default())]).start().unwrap().save()
+        Setup::new(Stock, [hero], [Spawn::new("Rat", Stats::default())]).start().unwrap()
     };
+    let save = |name_len| battle(name_len).save();
     // Lengths from 2 MiB up take four bytes to write.
     let overhead = save(1 << 21).unwrap().len() - (1 << 21);
-    assert_eq!(save(MAX_FILE_BYTES - overhead + 1), Err(SaveError::TooLarge(MAX_FILE_BYTES + 1)));
+    let too_large = battle(MAX_FILE_BYTES - overhead + 1);
+    let counted = allocation_counter::measure(|| {
+        assert_eq!(too_large.save(), Err(SaveError::TooLarge(MAX_FILE_BYTES + 1)));
+    });
+    assert!(counted.bytes_max <= 2 << 20, "{counted:?}");
     let mut largest = save(MAX_FILE_BYTES - overhead).unwrap();
     assert!(BattleEngine::<Stock>::load(&largest).is_ok());
     largest.push(0);
@@ -261,6 +263,15 @@ fn a_list_that_claims_to_be_huge_allocates_little() {
     tamper::mend(&mut bytes);
     let counted = allocation_counter::measure(|| {
         assert_eq!(BattleEngine::<Stock>::load(&bytes).unwrap_err(), LoadError::Mismatch)
+    });
+    assert!(counted.bytes_max <= 2 << 20, "{counted:?}");
+
+    let huge_list = b"MBSV\x02\0\0\0\0\0\xbf\x67waiting\x9a\xff\xff\xff\xff";
+    let mut bytes = [&huge_list[..], &[0; 500_000]].concat();
+    tamper::mend(&mut bytes);
+    let counted = allocation_counter::measure(|| {
+        let error = BattleEngine::<Stock>::load(&bytes).unwrap_err().to_string();
+        assert!(error.contains("at most 4096 items"), "{error}");
     });
     assert!(counted.bytes_max <= 2 << 20, "{counted:?}");
 }
@@ -385,22 +396,22 @@ fn record(choices: &mut Choices, events: &mut Vec<Event<Chaos>>) -> Recorder<Cha
     recorder
 }
 
-#[test]
-fn whatever_gets_past_the_integrity_check_is_refused_or_plays_on() {
+/// Alters the `files` of random battles and replays in one or two places, and plays what loads.
+fn fuzz(tries: u32, huge: &[u8], files: fn(&Engine, &Replay<Chaos>) -> [Vec<u8>; 2]) {
     let loaded = std::cell::Cell::new(0);
     check(40, any::<u64>(), |seed| {
         let mut choices = Choices(seed);
         let mut battle = choices.battle();
         (0..choices.below(30)).for_each(|_| _ = choices.advance(&mut battle, &mut ()));
-        let replay = record(&mut choices, &mut Vec::new()).replay().unwrap().save().unwrap();
-        for (file, tries) in [(battle.save().unwrap(), 60), (replay, 6)] {
+        let [save, replay] =
+            files(&battle, record(&mut choices, &mut Vec::new()).replay().unwrap());
+        for (file, tries) in [(save, tries), (replay, tries / 10)] {
             for _ in 0..tries {
                 let mut bytes = file.clone();
                 for _ in 0..=choices.below(2) {
                     let at = tamper::HEADER
                         + choices.below((bytes.len() - tamper::HEADER) as u32) as usize;
-                    let patches: [&[u8]; 5] =
-                        [&[], &[0], &[1], &[choices.below(256) as u8], &[255, 255, 255, 255, 15]];
+                    let patches: [&[u8]; 5] = [&[], &[0], &[1], &[choices.below(256) as u8], huge];
                     let patch = patches[choices.below(5) as usize];
                     bytes.splice(at..=at, patch.iter().copied());
                 }
@@ -410,6 +421,21 @@ fn whatever_gets_past_the_integrity_check_is_refused_or_plays_on() {
         }
     });
     assert!(loaded.get() > 200, "only {} altered files got as far as playing", loaded.get());
+}
+
+/// Most of format 2's bytes are names, so it takes more tries to alter as many values.
+#[test]
+fn whatever_gets_past_the_integrity_check_is_refused_or_plays_on() {
+    fuzz(240, &[0x1a, 255, 255, 255, 255], |battle, replay| {
+        [battle.save().unwrap(), replay.save().unwrap()]
+    });
+}
+
+#[test]
+fn whatever_gets_past_it_in_format_1_is_refused_or_plays_on() {
+    fuzz(60, &[255, 255, 255, 255, 15], |battle, replay| {
+        [tamper::format_1(b"MBSV", battle), tamper::format_1(b"MBRP", replay)]
+    });
 }
 
 #[test]
@@ -448,32 +474,18 @@ fn a_replay_that_goes_another_way_names_the_first_turn_that_differs() {
     }
 }
 
-#[test]
-fn a_type_that_cannot_be_written_is_an_error_and_the_game_goes_on() {
-    #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-    struct Flattened {
-        #[serde(flatten)]
-        stats: Stats,
-    }
-    rules! {
-        struct Awkward {
-            type Effects = Effects<(), (), ()>;
-            enum Mind { Player(Player) }
-            type Shared = Flattened;
-        }
-    }
-    let [hero, rat] = ["Hero", "Rat"].map(|name| Spawn::new(name, Stats::default()));
-    let mut recorder = Recorder::new(Setup::new(Awkward, [hero], [rat]).start().unwrap());
-    assert_eq!(recorder.run(&mut ()), Some(Outcome::PartyWon));
-    assert_eq!(
-        (recorder.save(), recorder.replay().err()),
-        (Err(SaveError::Unserialisable), Some(SaveError::Unserialisable))
-    );
-}
-
-/// These files were written by a released version. They are never rewritten.
-mod format_1 {
+/// These files were written by released versions, and are never rewritten. Each format's hold the
+/// same battles.
+mod stored {
     use super::*;
+
+    fn files(name: &str) -> [Vec<u8>; 2] {
+        [1, 2].map(|format: u8| {
+            let bytes = std::fs::read(format!("tests/data/format-{format}/{name}")).unwrap();
+            assert_eq!(bytes[4], format);
+            bytes
+        })
+    }
 
     fn finish<R: Savable>(mut battle: BattleEngine<R>) -> (Option<Outcome>, u32, u64) {
         while battle.run(&mut ()).is_none() {
@@ -485,30 +497,39 @@ mod format_1 {
 
     #[test]
     fn stock_saves_play_to_their_known_end() {
-        let bytes =
-            BattleEngine::<Stock>::load(include_bytes!("data/format-1/stock.save")).unwrap();
+        let [one, two] = files("stock.save").map(|bytes| BattleEngine::load(&bytes).unwrap());
         let text: BattleEngine<Stock> =
             serde_json::from_str(include_str!("data/format-1/stock.json")).unwrap();
         assert_eq!(
-            [finish(bytes), finish(text)],
-            [(Some(Outcome::EnemiesWon), 13, 0x1549874678c5feff); 2]
+            [one, two, text].map(finish),
+            [(Some(Outcome::EnemiesWon), 13, 0x1549874678c5feff); 3]
         );
     }
 
     #[test]
     fn a_games_save_plays_to_its_known_end() {
         assert_eq!(
-            finish(Engine::load(include_bytes!("data/format-1/game.save")).unwrap()),
-            (Some(Outcome::PartyWon), 5, 0x011a4384dc2f0f4d)
+            files("game.save").map(|bytes| finish(Engine::load(&bytes).unwrap())),
+            [(Some(Outcome::PartyWon), 5, 0x011a4384dc2f0f4d); 2]
         );
     }
 
     #[test]
     fn a_replay_plays_to_its_known_end() {
-        let replay = Replay::<Chaos>::load(include_bytes!("data/format-1/game.replay")).unwrap();
+        let replays = files("game.replay").map(|bytes| Replay::<Chaos>::load(&bytes).unwrap());
         assert_eq!(
-            finish(replay.play(&mut ()).unwrap()),
-            (Some(Outcome::Fled), 12, 0x6b9b9f94a9be3447)
+            replays.map(|replay| finish(replay.play(&mut ()).unwrap())),
+            [(Some(Outcome::Fled), 12, 0x6b9b9f94a9be3447); 2]
         );
+    }
+
+    #[test]
+    fn saving_a_file_of_format_1_again_gives_format_2() {
+        let [one, two] = files("stock.save");
+        assert_eq!(BattleEngine::<Stock>::load(&one).unwrap().save(), Ok(two));
+        let [one, two] = files("game.save");
+        assert_eq!(Engine::load(&one).unwrap().save(), Ok(two));
+        let [one, two] = files("game.replay");
+        assert_eq!(Replay::<Chaos>::load(&one).unwrap().save(), Ok(two));
     }
 }

@@ -7,6 +7,8 @@ mod dyn_status;
 mod fights;
 mod flat;
 mod library;
+#[cfg(feature = "serde")]
+mod recording;
 mod scaling;
 mod search;
 #[path = "../shared/seeded.rs"]
@@ -72,6 +74,8 @@ fn battle(criterion: &mut Criterion) {
     scaling::all(group, fights);
     group.sample_size(30).measurement_time(Duration::from_secs(2));
     crowds::all(group);
+    #[cfg(feature = "serde")]
+    recording::all(group);
 }
 
 criterion_group!(benches, battle);

@@ -80,7 +80,11 @@ impl Default for Recipe {
 /// Flat, so that each figure that a file leaves out is the Skeleton's.
 #[cfg(feature = "serde")]
 #[derive(serde::Serialize, serde::Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = r#"`adds` to be a table, such as { recipe = "imp" } or { name = "Rat", max_hp = 4 }"#
+)]
 struct Form {
     recipe: Option<Name>,
     name: Name,

@@ -15,6 +15,7 @@
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Cadence {
     /// Turns counted in this cycle.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
     counted: u32,
 }
 

@@ -13,7 +13,7 @@ pub enum Lasts {
     /// For the bearer's next N whole turns: one that has begun does not count.
     ///
     /// 0 applies nothing, and a setup refuses it. N stops at 2,147,483,647.
-    Turns(u32),
+    Turns(#[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))] u32),
 }
 
 /// 0 is forever and 1 is until the next turn. Otherwise it is twice the turns left, plus 1 once

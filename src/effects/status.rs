@@ -156,6 +156,7 @@ pub enum Tick {
 
 /// Which dispels remove a status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Polarity {
     /// It helps its bearer.
@@ -166,8 +167,15 @@ pub enum Polarity {
     Neutral,
 }
 
+/// A [`Status::NAME`]. Serde would try to borrow a field that is written as `&'static str`.
+pub(crate) type StatusName = &'static str;
+
 /// A held status, as a UI lists it.
+///
+/// With the feature `serde` it serialises. It deserialises as part of an [`Event`](crate::Event),
+/// whose rules have its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct StatusInfo {
     /// [`Status::NAME`].

@@ -1,11 +1,12 @@
 //! Why saving or loading failed.
 
-use alloc::string::String;
+use alloc::{boxed::Box, string::String};
 
-use crate::{SetupError, limits::MAX_FILE_BYTES};
-
-/// The version of the format that this library writes, and the newest that it reads.
-pub(super) const FORMAT: u16 = 1;
+use super::envelope::NEWEST;
+use crate::{
+    EntityId, SetupError,
+    limits::{MAX_FILE_BYTES, MAX_NESTING},
+};
 
 /// Why a battle or a replay could not be written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -15,10 +16,17 @@ pub enum SaveError {
     #[error("it would take {0} bytes, and the limit is {MAX_FILE_BYTES}")]
     TooLarge(usize),
     /// One of the game's types failed to serialise.
-    #[error(
-        "a type of the game failed to serialise: the byte format cannot take `flatten`, or a sequence of unknown length"
-    )]
+    #[error("a type of the game failed to serialise")]
     Unserialisable,
+    /// The game's values are nested past the limit.
+    #[error("its values are nested more than {MAX_NESTING} deep")]
+    TooDeep,
+    /// Loading it would fail, with this error.
+    #[error("the file would not load: {0}")]
+    Unloadable(Box<LoadError>),
+    /// It would load with another value in this place, as under `skip_deserializing`.
+    #[error("{0} would load with another value")]
+    Altered(Box<str>),
 }
 
 /// Why bytes could not be read as a battle or a replay.
@@ -29,7 +37,7 @@ pub enum LoadError {
     #[error("this is not a miniboss {0}")]
     WrongKind(&'static str),
     /// It has this format, from a later version of the library.
-    #[error("the file has format {0}, and this version of the library reads up to format {FORMAT}")]
+    #[error("the file has format {0}, and this version of the library reads up to format {NEWEST}")]
     NewerFormat(u16),
     /// It is, or claims to be, past the limit.
     #[error("the file is larger than the limit of {MAX_FILE_BYTES} bytes")]
@@ -52,7 +60,22 @@ pub enum LoadError {
     /// It holds a controller that these rules lack.
     #[error("the file holds the controller `{0}`, which these rules do not have")]
     UnknownController(String),
-    /// It is whole, but its contents do not fit the types of these rules.
+    /// It holds a value that its type in these rules cannot take, or lacks one that it needs.
+    #[error("{place} cannot be read: {cause}")]
+    #[non_exhaustive]
+    Unreadable {
+        /// The entity that holds the value, if one does.
+        entity: Option<EntityId>,
+        /// The field and its entity or recipe, such as "`data.gold` of entity 0 (Hero)".
+        place: String,
+        /// What the type says is wrong.
+        cause: String,
+    },
+    /// Its values are nested past the limit.
+    #[error("the file's values are nested more than {MAX_NESTING} deep")]
+    TooDeep,
+    /// It is whole, but its contents do not fit the types of these rules, and it does not show
+    /// where: it has format 1, or its bytes are not those of any save.
     #[error("the file's contents do not fit these rules: a saved type may have changed its fields")]
     Mismatch,
     /// It holds a figure that a setup would refuse.

@@ -1,26 +1,25 @@
-//! The byte format: a header, the names in use, the contents and an integrity check.
+//! Saving and loading a file, whatever it holds and whichever its format.
 
-use alloc::{collections::BTreeSet, vec::Vec};
+use alloc::{boxed::Box, string::ToString, vec::Vec};
 
-use postcard::ser_flavors::Size;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use twox_hash::XxHash64;
+use serde::Serialize;
 
 use super::{
     Savable,
-    error::{FORMAT, LoadError, SaveError},
+    cbor::{Written, difference},
+    envelope::{Format, HEADER, Kind, SAVE},
+    error::{LoadError, SaveError},
     form::BattleForm,
+    format_1, format_2,
+    place::Place,
 };
-use crate::{
-    Battle, BattleEngine, Rules,
-    battle::rules::Variants,
-    effects::{stack::Layout, upkeep::Upkeep},
-    keys::at_most,
-    limits::{MAX_FILE_BYTES, MAX_SETUP},
-};
+use crate::{Battle, BattleEngine};
 
 impl<R: Savable> BattleEngine<R> {
-    /// The battle in the library's byte format. It works between any two turns, and at a prompt.
+    /// The battle in the library's byte format, which stores the game's fields and variants by
+    /// name. It works between any two turns, and at a prompt.
+    ///
+    /// It loads the bytes before it returns them, so a save that succeeds is one that opens.
     ///
     /// ```
     /// use miniboss::*;
@@ -36,131 +35,89 @@ impl<R: Savable> BattleEngine<R> {
     ///
     /// # Errors
     ///
-    /// If it is past the [limit](crate::limits::MAX_FILE_BYTES), or one of the game's types fails
-    /// to serialise.
+    /// If it is past a [limit](crate::limits), or one of the game's types fails to serialise or
+    /// would not load as it is.
     pub fn save(&self) -> Result<Vec<u8>, SaveError> {
-        SAVE.write(self, self)
+        save(self)
     }
 
-    /// Reads what [`save`](Self::save) wrote, and checks every invariant that setup and play keep.
+    /// Reads what [`save`](Self::save) wrote, in this or any earlier version of the library, and
+    /// checks every invariant that setup and play keep.
     ///
     /// # Errors
     ///
-    /// Says what is wrong with the bytes.
+    /// Says what is wrong with the bytes, or which field of which entity the rules cannot read.
     pub fn load(bytes: &[u8]) -> Result<Self, LoadError> {
-        SAVE.read::<R, BattleForm<R>>(bytes)?.restore()
+        load(bytes)
     }
 }
 
-pub(super) struct Kind {
-    magic: [u8; 4],
-    name: &'static str,
+/// What a file holds: a battle or a replay. Its `Serialize` gives format 1.
+pub(super) trait Contents: Serialize + Sized {
+    type Rules: Savable;
+    const KIND: Kind;
+
+    /// The battle whose statuses and controllers it uses.
+    fn battle(&self) -> &Battle<Self::Rules>;
+    fn as_format_2(&self) -> impl Serialize;
+    fn from_format_1(body: &[u8]) -> Result<Self, LoadError>;
+    fn from_format_2(body: &[u8]) -> Result<Self, LoadError>;
 }
 
-const SAVE: Kind = Kind { magic: *b"MBSV", name: "save" };
-pub(super) const REPLAY: Kind = Kind { magic: *b"MBRP", name: "replay" };
+impl<R: Savable> Contents for BattleEngine<R> {
+    type Rules = R;
+    const KIND: Kind = SAVE;
 
-/// The magic number, the format as a `u16` and the file's length as a `u32`.
-const HEADER: usize = 10;
-/// The XXH64 of all that comes before it.
-const FOOTER: usize = 8;
-
-impl Kind {
-    /// Writes `contents`, whose statuses and controllers are those of `battle`.
-    pub fn write<R: Rules>(
-        &self,
-        battle: &Battle<R>,
-        contents: &impl Serialize,
-    ) -> Result<Vec<u8>, SaveError> {
-        let body = (Names::of(battle), contents);
-        let size: Result<usize, _> = postcard::serialize_with_flavor(&body, Size::default());
-        let len = size.map_err(|_| SaveError::Unserialisable)?.saturating_add(HEADER + FOOTER);
-        if len > MAX_FILE_BYTES {
-            return Err(SaveError::TooLarge(len));
-        }
-        let mut bytes = Vec::with_capacity(len);
-        bytes.extend(self.magic);
-        bytes.extend(FORMAT.to_le_bytes());
-        bytes.extend((len as u32).to_le_bytes());
-        let mut bytes = postcard::to_extend(&body, bytes).map_err(|_| SaveError::Unserialisable)?;
-        bytes.extend(XxHash64::oneshot(0, &bytes).to_le_bytes());
-        Ok(bytes)
+    fn battle(&self) -> &Battle<R> {
+        self
     }
 
-    pub fn read<R: Rules, T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, LoadError> {
-        let (names, rest) = postcard::take_from_bytes::<Names<'_>>(self.body(bytes)?)
-            .map_err(|_| LoadError::Mismatch)?;
-        names.check::<R>()?;
-        match postcard::take_from_bytes(rest) {
-            Ok((contents, [])) => Ok(contents),
-            _ => Err(LoadError::Mismatch),
-        }
+    fn as_format_2(&self) -> impl Serialize {
+        self
     }
 
-    fn body<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], LoadError> {
-        let found = bytes.len();
-        if found > MAX_FILE_BYTES {
-            return Err(LoadError::TooLarge);
-        }
-        if bytes.iter().zip(&self.magic).any(|(byte, magic)| byte != magic) {
-            return Err(LoadError::WrongKind(self.name));
-        }
-        let Some(&[_, _, _, _, format_low, format_high, len @ ..]) = bytes.first_chunk::<HEADER>()
-        else {
-            return Err(LoadError::Truncated { expected: HEADER + FOOTER, found });
-        };
-        let format = u16::from_le_bytes([format_low, format_high]);
-        let expected = (u32::from_le_bytes(len) as usize).max(HEADER + FOOTER);
-        if format > FORMAT {
-            return Err(LoadError::NewerFormat(format));
-        } else if expected > MAX_FILE_BYTES {
-            return Err(LoadError::TooLarge);
-        } else if found < expected {
-            return Err(LoadError::Truncated { expected, found });
-        }
-        let (covered, footer) = bytes.split_at(found - FOOTER);
-        let whole = format == FORMAT
-            && found == expected
-            && XxHash64::oneshot(0, covered).to_le_bytes() == footer;
-        if whole { Ok(&covered[HEADER..]) } else { Err(LoadError::Damaged) }
+    fn from_format_1(body: &[u8]) -> Result<Self, LoadError> {
+        format_1::read::<R, BattleForm<R>>(body)?.restore()
+    }
+
+    fn from_format_2(body: &[u8]) -> Result<Self, LoadError> {
+        format_2::read::<R, BattleForm<R>>(body)?.restore()
     }
 }
 
-/// The statuses and controllers that a file uses. They come first because postcard keeps no error
-/// messages, and one that is gone must be named.
-#[derive(Serialize, Deserialize)]
-struct Names<'a> {
-    #[serde(borrow, deserialize_with = "at_most::<MAX_SETUP, _, _>")]
-    statuses: Vec<&'a str>,
-    #[serde(borrow, deserialize_with = "at_most::<MAX_SETUP, _, _>")]
-    controllers: Vec<&'a str>,
+pub(super) fn load<C: Contents>(bytes: &[u8]) -> Result<C, LoadError> {
+    match C::KIND.open(bytes)? {
+        (Format::One, body) => C::from_format_1(body),
+        (Format::Two, body) => C::from_format_2(body),
+    }
 }
 
-impl Names<'_> {
-    fn of<R: Rules>(battle: &Battle<R>) -> Self {
-        let entities = battle.entities().map(|entity| (&entity.effects, entity.controller()));
-        let recipes =
-            battle.recipes.iter().map(|(_, spawn)| (&spawn.effects, spawn.controller.as_ref()));
-        let (mut statuses, mut controllers) = (BTreeSet::new(), BTreeSet::new());
-        for (effects, controller) in entities.chain(recipes) {
-            statuses.extend(effects.list().map(|status| status.name));
-            controllers.extend(controller.map(Variants::name));
+pub(super) fn save<C: Contents>(contents: &C) -> Result<Vec<u8>, SaveError> {
+    let written = format_2::write(&contents.as_format_2())?;
+    let Err(error) = check(&written, C::from_format_2(&written.bytes[HEADER..])) else {
+        return Ok(C::KIND.seal(Format::Two, written.bytes));
+    };
+    // Some types read back only by position, such as one that renames a field in one direction.
+    match format_1::write(contents.battle(), contents) {
+        Ok(bytes) if check(&written, C::from_format_1(&bytes[HEADER..])).is_ok() => {
+            Ok(C::KIND.seal(Format::One, bytes))
         }
-        Self {
-            statuses: statuses.into_iter().collect(),
-            controllers: controllers.into_iter().collect(),
-        }
+        _ => Err(error),
     }
+}
 
-    fn check<R: Rules>(&self) -> Result<(), LoadError> {
-        if let Some(&gone) =
-            self.statuses.iter().find(|name| R::Effects::TABLE.position(name).is_none())
-        {
-            return Err(LoadError::UnknownStatus(gone.into()));
-        }
-        match self.controllers.iter().find(|name| !R::Controller::NAMES.contains(name)) {
-            Some(&gone) => Err(LoadError::UnknownController(gone.into())),
-            None => Ok(()),
-        }
-    }
+/// Checks that what has been loaded writes as the original did.
+fn check<C: Contents>(original: &Written, loaded: Result<C, LoadError>) -> Result<(), SaveError> {
+    let unloadable = |error| SaveError::Unloadable(Box::new(error));
+    let loaded = match &loaded {
+        Ok(loaded) => format_2::write(&loaded.as_format_2())?,
+        Err(error) => return Err(unloadable(error.clone())),
+    };
+    let found = difference([original, &loaded].map(|written| &written.bytes[HEADER..]));
+    let place = match found.map_err(|_| unloadable(LoadError::Mismatch))? {
+        None if loaded.types == original.types => return Ok(()),
+        None => "an `untagged` enum".into(),
+        Some((body, stop)) => Place::find(body, &stop).map_err(unloadable)?.to_string(),
+    };
+    Err(SaveError::Altered(place.into()))
 }

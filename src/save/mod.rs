@@ -1,11 +1,19 @@
 //! Saves, checksums and replays.
 
+mod cbor;
 mod checksum;
+mod envelope;
 pub(crate) mod error;
 mod file;
 mod form;
+mod format_1;
+mod format_2;
 mod invariants;
+mod marks;
+mod place;
+pub(crate) mod recorder;
 pub(crate) mod replay;
+mod step;
 pub(crate) mod variant;
 mod view;
 

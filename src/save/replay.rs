@@ -1,19 +1,23 @@
-//! Recording a battle, and playing it back.
+//! A recorded battle, and playing it back.
 
 use alloc::vec::Vec;
-use core::ops::Deref;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use super::{
     Savable,
+    envelope::{Kind, REPLAY},
     error::{LoadError, SaveError},
-    file::REPLAY,
+    file::{self, Contents},
     form::BattleForm,
+    format_1, format_2,
+    step::{Pair, Step},
+    view::List,
 };
-use crate::{Action, BattleEngine, Outcome, Progress, Sink, battle::policy::legality::RefusalOf};
+use crate::{Battle, BattleEngine, Progress, Sink, keys};
 
-/// A battle's start and its commands, with a checksum after every turn. A [`Recorder`] makes one.
+/// A battle's start and its commands, with checksums along the way. A
+/// [`Recorder`](crate::Recorder) makes one.
 ///
 /// ```
 /// use miniboss::*;
@@ -32,20 +36,11 @@ use crate::{Action, BattleEngine, Outcome, Progress, Sink, battle::policy::legal
 /// assert_eq!(replayed, played);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, bound = "")]
+#[derive(Clone, Debug, Serialize)]
+#[serde(bound = "")]
 pub struct Replay<R: Savable> {
-    start: BattleEngine<R>,
-    steps: Vec<Step<R>>,
-}
-
-/// A call of `submit`, or without a command of `step`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, bound = "")]
-struct Step<R: Savable> {
-    command: Option<Action<R>>,
-    /// Little-endian.
-    checksum: [u8; 8],
+    pub(super) start: BattleEngine<R>,
+    pub(super) steps: Vec<Step<R>>,
 }
 
 impl<R: Savable> Replay<R> {
@@ -53,20 +48,50 @@ impl<R: Savable> Replay<R> {
     ///
     /// # Errors
     ///
-    /// Names the first turn after which the battle's state differs. `sink` has the events up to and
-    /// including it. A change of rules that alters only events, such as a telegraph, is no error.
+    /// Names the first turn after which the battle's state differs, or past 64 entities the first
+    /// [check](crate::Recorder) that fails. `sink` has the events up to and including it. A change
+    /// of rules that alters only events, such as a telegraph, is no error.
     pub fn play(&self, sink: &mut impl Sink<R>) -> Result<BattleEngine<R>, ReplayError> {
         let mut battle = self.start.clone();
         for step in &self.steps {
-            let progress = match step.command {
-                Some(command) => battle.submit(command, sink).ok(),
-                None => Some(battle.step(sink)),
+            let played = match step.command {
+                Some(command) => battle.submit(command, sink).is_ok(),
+                None if battle.progress() != Progress::Ongoing => false,
+                None => {
+                    battle.step(sink);
+                    true
+                }
             };
-            if progress.is_none() || battle.checksum()?.to_le_bytes() != step.checksum {
-                return Err(ReplayError::Diverged { turn: battle.turns(), round: battle.round() });
+            if !(played && step.checksum.get().map_or(Ok(true), |sum| battle.sums_to(sum))?) {
+                return Err(ReplayError::at(&battle));
             }
         }
         Ok(battle)
+    }
+
+    /// Gives each command at the next prompt, and compares no checksums: for a game that has been
+    /// patched since. After the last command it plays as many more steps as the recording did.
+    ///
+    /// # Errors
+    ///
+    /// Names the turn at which a command is refused, or the battle ends with commands left.
+    pub fn play_commands(&self, sink: &mut impl Sink<R>) -> Result<BattleEngine<R>, ReplayError> {
+        let mut battle = self.start.clone();
+        for command in self.steps.iter().filter_map(|step| step.command) {
+            battle.run(sink);
+            if battle.submit(command, sink).is_err() {
+                return Err(ReplayError::at(&battle));
+            }
+        }
+        for _ in self.steps.iter().rev().take_while(|step| step.command.is_none()) {
+            battle.step(sink);
+        }
+        Ok(battle)
+    }
+
+    /// The game's shared data at the start, so that it can attach tables that it does not save.
+    pub fn shared_mut(&mut self) -> &mut R::Shared {
+        self.start.shared_mut()
     }
 
     /// The replay in the library's byte format.
@@ -75,7 +100,7 @@ impl<R: Savable> Replay<R> {
     ///
     /// As for [`BattleEngine::save`].
     pub fn save(&self) -> Result<Vec<u8>, SaveError> {
-        REPLAY.write(&self.start, self)
+        file::save(self)
     }
 
     /// Reads what [`save`](Self::save) wrote.
@@ -84,8 +109,7 @@ impl<R: Savable> Replay<R> {
     ///
     /// As for [`BattleEngine::load`].
     pub fn load(bytes: &[u8]) -> Result<Self, LoadError> {
-        let (start, steps) = REPLAY.read::<R, (BattleForm<R>, _)>(bytes)?;
-        Ok(Self { start: start.restore()?, steps })
+        file::load(bytes)
     }
 }
 
@@ -107,75 +131,63 @@ pub enum ReplayError {
     Checksum(#[from] SaveError),
 }
 
-/// A battle that keeps a [`Replay`] of itself. It is driven like a [`BattleEngine`], and
-/// dereferences to one for reading.
-#[derive(Clone, Debug)]
-pub struct Recorder<R: Savable> {
-    battle: BattleEngine<R>,
-    /// A failed checksum spoils the recording, and the game goes on.
-    replay: Result<Replay<R>, SaveError>,
-}
-
-impl<R: Savable> Recorder<R> {
-    /// Records from here on, which may be the middle of a fight.
-    pub fn new(battle: BattleEngine<R>) -> Self {
-        Self { replay: Ok(Replay { start: battle.clone(), steps: Vec::new() }), battle }
-    }
-
-    /// As [`BattleEngine::run`].
-    pub fn run(&mut self, sink: &mut impl Sink<R>) -> Option<Outcome> {
-        while self.step(sink) == Progress::Ongoing {}
-        self.outcome()
-    }
-
-    /// As [`BattleEngine::step`].
-    pub fn step(&mut self, sink: &mut impl Sink<R>) -> Progress {
-        if self.progress() == Progress::Ongoing {
-            self.battle.step(sink);
-            self.note(None);
-        }
-        self.progress()
-    }
-
-    /// As [`BattleEngine::submit`].
-    ///
-    /// # Errors
-    ///
-    /// A refused command changes nothing, and is not recorded.
-    pub fn submit(
-        &mut self,
-        action: Action<R>,
-        sink: &mut impl Sink<R>,
-    ) -> Result<Progress, RefusalOf<R>> {
-        let progress = self.battle.submit(action, sink)?;
-        self.note(Some(action));
-        Ok(progress)
-    }
-
-    /// The recording so far.
-    ///
-    /// # Errors
-    ///
-    /// If one of the game's types failed to serialise along the way.
-    pub fn replay(&self) -> Result<&Replay<R>, SaveError> {
-        self.replay.as_ref().map_err(Clone::clone)
-    }
-
-    fn note(&mut self, command: Option<Action<R>>) {
-        match (&mut self.replay, self.battle.checksum()) {
-            (Ok(replay), Ok(checksum)) => {
-                replay.steps.push(Step { command, checksum: checksum.to_le_bytes() })
-            }
-            (replay, Err(error)) => *replay = Err(error),
-            (Err(_), Ok(_)) => {}
-        }
+impl ReplayError {
+    fn at<R: Savable>(battle: &Battle<R>) -> Self {
+        Self::Diverged { turn: battle.turns(), round: battle.round() }
     }
 }
 
-impl<R: Savable> Deref for Recorder<R> {
-    type Target = BattleEngine<R>;
+/// How a replay is read, with `S` for a step.
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    bound = "S: Deserialize<'de>",
+    rename = "Replay",
+    expecting = "a replay"
+)]
+struct ReplayForm<R: Savable, S> {
+    start: BattleForm<R>,
+    steps: Vec<S>,
+}
 
-    fn deref(&self) -> &BattleEngine<R> {
-        &self.battle
+impl<R: Savable, S: Into<Step<R>>> ReplayForm<R, S> {
+    fn restore(self) -> Result<Replay<R>, LoadError> {
+        let steps = self.steps.into_iter().map(S::into).collect();
+        Ok(Replay { start: self.start.restore()?, steps })
+    }
+}
+
+impl<'de, R: Savable> Deserialize<'de> for Replay<R> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let form = keys::within_battle(|| ReplayForm::<R, Step<R>>::deserialize(from))?;
+        form.restore().map_err(Error::custom)
+    }
+}
+
+impl<R: Savable> Contents for Replay<R> {
+    type Rules = R;
+    const KIND: Kind = REPLAY;
+
+    fn battle(&self) -> &Battle<R> {
+        &self.start
+    }
+
+    fn as_format_2(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        struct ReplayView<Start, Steps> {
+            start: Start,
+            steps: Steps,
+        }
+
+        let pairs = self.steps.iter().map(|step| (step.command, step.checksum.get()));
+        ReplayView { start: &self.start, steps: List(pairs) }
+    }
+
+    fn from_format_1(body: &[u8]) -> Result<Self, LoadError> {
+        format_1::read::<R, ReplayForm<R, Step<R>>>(body)?.restore()
+    }
+
+    fn from_format_2(body: &[u8]) -> Result<Self, LoadError> {
+        format_2::read::<R, ReplayForm<R, Pair<R>>>(body)?.restore()
     }
 }

@@ -26,11 +26,9 @@ impl<'de, T: ReadVariant<'de>> Visitor<'de> for OneEntry<T> {
     type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "`controller` to be a table with one key out of {:?}, which holds its settings",
-            T::NAMES
-        )
+        write!(f, "`controller` to be a table with one key out of {:?}", T::NAMES)?;
+        let first = T::NAMES.first().unwrap_or(&"");
+        write!(f, ", which holds its settings, such as {{ {first} = {{}} }}")
     }
 
     fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<T, M::Error> {

@@ -32,13 +32,19 @@ struct Display {
 
 impl Sink<Chaos> for Display {
     fn record(&mut self, event: Event<Chaos>, cast: Cast<Chaos>) {
+        assert!(event.entity().is_none_or(|id| cast.entity(id).is_some()));
+        self.show(event);
+    }
+}
+
+impl Display {
+    fn show(&mut self, event: Event<Chaos>) {
         assert!(!self.ended, "{event:?} follows the end");
         if let Event::Ended { .. } = event {
             (self.ended, self.owes) = (true, None);
             self.shown.values_mut().for_each(|shown| shown.intent = None);
         }
         let Some(id) = event.entity() else { return };
-        assert!(cast.entity(id).is_some());
         if let Event::Joined { hp, stats, .. } = event {
             let presence = if hp == 0 { Presence::Fallen } else { Presence::Up };
             let shown = Shown {
@@ -92,9 +98,7 @@ impl Sink<Chaos> for Display {
             self.owes.take_if(|owes| *owes == id);
         }
     }
-}
 
-impl Display {
     fn compare(&mut self, battle: &Battle<Chaos>) {
         self.shown
             .retain(|&id, shown| shown.presence == Presence::Up || battle.entity(id).is_some());
@@ -141,6 +145,28 @@ fn every_battle_ends_and_events_alone_keep_a_display_true() {
         }
         panic!("the battle does not end");
     });
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn events_that_have_been_through_json_keep_a_display_true() {
+    let kinds = std::cell::RefCell::new(std::collections::HashSet::new());
+    check(150, any::<u64>(), |seed| {
+        let mut choices = Choices(seed);
+        let (mut server, mut client) = (choices.battle(), Display::default());
+        while server.outcome().is_none() {
+            let mut sent = Vec::new();
+            choices.advance(&mut server, &mut sent);
+            let received: Vec<Event<Chaos>> =
+                serde_json::from_str(&serde_json::to_string(&sent).unwrap()).unwrap();
+            assert_eq!(received, sent);
+            kinds.borrow_mut().extend(received.iter().map(std::mem::discriminant));
+            received.into_iter().for_each(|event| client.show(event));
+            client.compare(&server);
+        }
+    });
+    // All but `LimitReached`, which no battle this small has.
+    assert_eq!(kinds.borrow().len(), 24);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Altering a file so that it still passes its integrity check, and playing whatever loads.
 
+#![allow(dead_code, reason = "each test uses a part")]
+
 use miniboss::*;
 use twox_hash::XxHash64;
 
@@ -18,10 +20,19 @@ pub fn mend(bytes: &mut [u8]) {
     }
 }
 
+/// A file as the first release wrote it, but for its lists of the names in use, which are empty.
+pub fn format_1(magic: &[u8; 4], contents: &impl serde::Serialize) -> Vec<u8> {
+    let contents = postcard::to_allocvec(contents).unwrap();
+    let mut bytes = [magic, &[1, 0, 0, 0, 0, 0, 0, 0][..], &contents, &[0; FOOTER]].concat();
+    mend(&mut bytes);
+    bytes
+}
+
 /// Returns whether the bytes loaded, as a save or as a replay.
 pub fn load_and_play(bytes: &[u8]) -> bool {
     if let Ok(replay) = Replay::<Chaos>::load(bytes) {
         replay.play(&mut CombatLog::new()).ok();
+        replay.play_commands(&mut ()).ok();
         return true;
     }
     let Ok(mut battle) = BattleEngine::<Chaos>::load(bytes) else { return false };

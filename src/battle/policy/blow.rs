@@ -88,6 +88,7 @@ pub(crate) fn land(
 
 /// What a strike would do. Its two ends are equal unless the battle has a spread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Preview {
     /// The hit on the lowest roll.

@@ -12,7 +12,9 @@ use core::fmt;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
-pub struct EntityId(u32);
+pub struct EntityId(
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))] u32,
+);
 
 impl EntityId {
     /// The id of the entity that joins after `number` others. It need not exist.

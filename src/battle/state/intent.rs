@@ -32,6 +32,7 @@ pub struct Intent<R: Rules> {
     /// Each blow, which a UI can [preview](crate::Battle::preview).
     pub strike: Strike,
     /// How many blows. 0 for an action that is not an attack.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
     pub times: u32,
 }
 

@@ -1,0 +1,94 @@
+//! How the library's values look in serde formats, and what a designer is told of a bad one.
+//!
+//! Formats do not all say which key a bad value belongs to, so each reader knows its key.
+//! Compact formats get no range check here: loading checks them, and can say more.
+
+mod lenient;
+pub mod mechanic;
+mod nothing;
+mod percentage;
+pub mod sum;
+mod whole;
+
+use alloc::vec::Vec;
+use core::{fmt, marker::PhantomData};
+
+use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
+
+use self::{
+    lenient::lenient,
+    percentage::percentage,
+    whole::{optional, whole},
+};
+pub(crate) use self::{
+    nothing::{Empty, MaybeUnit, NOTHING, maybe_unit},
+    percentage::{RATIO, spread, within_battle},
+    whole::whole_float,
+};
+use crate::ratio::Ratio;
+
+macro_rules! keys {
+    ($($key:ident: $value:ty = $reader:expr;)*) => {$(
+        #[inline]
+        pub(crate) fn $key<'de, D: Deserializer<'de>>(deserializer: D) -> Result<$value, D::Error> {
+            $reader(stringify!($key), deserializer)
+        }
+    )*};
+}
+
+keys! {
+    max_hp: u32 = whole::<1, D>;
+    atk: u32 = whole::<0, D>;
+    def: u32 = whole::<0, D>;
+    spd: u32 = whole::<0, D>;
+    hp: Option<u32> = optional;
+    every: u32 = whole::<1, D>;
+    count: u32 = whole::<1, D>;
+    turns: u32 = whole::<1, D>;
+    max_adds: Option<u32> = optional;
+    shield: Ratio = percentage;
+    threshold: Ratio = percentage;
+    multiplier: Ratio = percentage;
+    ratio: Ratio = percentage;
+}
+
+/// Reads an integer, or an array of them, that has no key of its own to name.
+#[inline]
+pub(crate) fn number<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    from: D,
+) -> Result<T, D::Error> {
+    lenient("", from)
+}
+
+/// Reads a list, and gives up at `MAX` items so that a small file cannot ask for much memory.
+pub(crate) fn at_most<'de, const MAX: usize, T: Deserialize<'de>, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Vec<T>, D::Error> {
+    struct List<const MAX: usize, T>(PhantomData<T>);
+
+    impl<'de, const MAX: usize, T: Deserialize<'de>> Visitor<'de> for List<MAX, T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            write!(f, "a list of at most {MAX} items")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<T>, A::Error> {
+            let mut list = Vec::new();
+            while let Some(item) = items.next_element()? {
+                if list.len() == MAX {
+                    return Err(A::Error::invalid_length(MAX + 1, &self));
+                }
+                list.push(item);
+            }
+            Ok(list)
+        }
+    }
+
+    from.deserialize_seq(List::<MAX, T>(PhantomData))
+}
+
+/// Begins what a reader expects with its key, if it has one.
+fn name_key(key: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    if key.is_empty() { Ok(()) } else { write!(f, "`{key}` to be ") }
+}

@@ -1,0 +1,159 @@
+//! Taking CBOR apart, an item at a time.
+
+use core::convert::Infallible;
+
+use cbor4ii::core::{
+    dec::{self, Decode, Reference},
+    major, marker, types,
+};
+
+use super::{FRACTION_TAG, Fault, RATIO_EXPONENT, SOME_TAG};
+use crate::{limits::MAX_NESTING, ratio::Ratio};
+
+/// A whole value, or the head of one whose contents follow.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Item<'de> {
+    Unsigned(u128),
+    Negative(i128),
+    Single(f32),
+    Double(f64),
+    Bool(bool),
+    Text(&'de str),
+    Bytes(&'de [u8]),
+    Ratio(Ratio),
+    Unit,
+    None,
+    Some,
+    List(Left),
+    Table(Left),
+}
+
+/// How many items or entries a list or a table has left. `None` if a break ends it.
+pub(super) type Left = Option<usize>;
+
+/// A place in some CBOR.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::save) struct Reader<'de> {
+    rest: &'de [u8],
+    depth: usize,
+}
+
+impl<'de> Reader<'de> {
+    pub fn new(bytes: &'de [u8]) -> Self {
+        Self { rest: bytes, depth: 0 }
+    }
+
+    /// The bytes that have not been read.
+    #[inline]
+    pub fn rest(&self) -> &'de [u8] {
+        self.rest
+    }
+
+    pub(super) fn item(&mut self) -> Result<Item<'de>, Fault> {
+        let &first = self.rest.first().ok_or(Fault::Malformed)?;
+        Ok(match (first >> 5, first) {
+            (major::UNSIGNED, _) | (_, BIG_UNSIGNED) => Item::Unsigned(self.decode()?),
+            (major::NEGATIVE, _) | (_, BIG_NEGATIVE) => Item::Negative(self.decode()?),
+            (major::BYTES, _) => Item::Bytes(self.decode::<types::Bytes<_>>()?.0),
+            (major::STRING, _) => Item::Text(self.decode()?),
+            (major::ARRAY, _) => Item::List(types::Array::len(self).or(Err(Fault::Malformed))?),
+            (major::MAP, _) => Item::Table(types::Map::len(self).or(Err(Fault::Malformed))?),
+            (major::TAG, _) => self.tagged()?,
+            (_, marker::F32) => Item::Single(self.decode()?),
+            (_, marker::F64) => Item::Double(self.decode()?),
+            _ if self.take(marker::NULL) => Item::None,
+            _ if self.take(marker::UNDEFINED) => Item::Unit,
+            _ => Item::Bool(self.decode()?),
+        })
+    }
+
+    fn tagged(&mut self) -> Result<Item<'de>, Fault> {
+        match types::Tag::tag(self) {
+            Ok(SOME_TAG) => Ok(Item::Some),
+            Ok(FRACTION_TAG)
+                if matches!(types::Array::len(self), Ok(Some(2)))
+                    && self.decode::<i8>()? == RATIO_EXPONENT =>
+            {
+                Ok(Item::Ratio(Ratio::from_basis_points(self.decode()?)))
+            }
+            _ => Err(Fault::Malformed),
+        }
+    }
+
+    #[inline]
+    pub(super) fn decode<T: Decode<'de>>(&mut self) -> Result<T, Fault> {
+        T::decode(self).map_err(|_| Fault::Malformed)
+    }
+
+    /// The major type of the next item.
+    #[inline]
+    pub(super) fn major(&self) -> Option<u8> {
+        self.rest.first().map(|first| first >> 5)
+    }
+
+    /// Reads the next byte if it is `byte`.
+    #[inline]
+    pub(super) fn take(&mut self, byte: u8) -> bool {
+        self.rest.strip_prefix(&[byte]).map(|rest| self.rest = rest).is_some()
+    }
+
+    /// Reads the next item if it is `text`, which saves checking that it is UTF-8.
+    #[inline]
+    pub(super) fn take_text(&mut self, text: &str) -> bool {
+        let mut ahead = *self;
+        let found = types::UncheckedStr::<&[u8]>::decode(&mut ahead)
+            .is_ok_and(|found| found.0 == text.as_bytes());
+        if found {
+            self.rest = ahead.rest;
+        }
+        found
+    }
+
+    /// Whether a list or a table goes on, and counts off one item or entry if so.
+    #[inline]
+    pub(super) fn more(&mut self, left: &mut Left) -> bool {
+        match left {
+            Some(0) => return false,
+            Some(count) => *count -= 1,
+            None if self.take(marker::BREAK) => {
+                *left = Some(0);
+                return false;
+            }
+            None => {}
+        }
+        true
+    }
+
+    /// Runs `read` one level down.
+    #[inline]
+    pub(super) fn nested<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        if self.depth == MAX_NESTING {
+            return Err(Fault::TooDeep);
+        }
+        self.depth += 1;
+        let value = read(self);
+        self.depth -= 1;
+        value
+    }
+}
+
+/// The tags of integers past 64 bits.
+const BIG_UNSIGNED: u8 = major::TAG << 5 | 2;
+const BIG_NEGATIVE: u8 = major::TAG << 5 | 3;
+
+impl<'de> dec::Read<'de> for Reader<'de> {
+    type Error = Infallible;
+
+    #[inline]
+    fn fill<'short>(&'short mut self, _: usize) -> Result<Reference<'de, 'short>, Infallible> {
+        Ok(Reference::Long(self.rest))
+    }
+
+    #[inline]
+    fn advance(&mut self, count: usize) {
+        self.rest = self.rest.get(count..).unwrap_or_default();
+    }
+}

@@ -1,0 +1,53 @@
+//! Serde's data model in CBOR, with fields and variants by name.
+//!
+//! `cbor4ii` encodes each item. The mapping is this module's, since the usual one loses values
+//! that a save must keep: `Some(None)` and `Some(())` come back as `None`, a narrowed float is
+//! rounded in silence, and a ratio cannot be told from a count. `docs/save-format.md` has the table.
+
+mod compare;
+mod item;
+mod path;
+mod read;
+mod write;
+
+use alloc::string::{String, ToString};
+use core::fmt::Display;
+
+pub(super) use self::{
+    compare::difference,
+    item::Reader,
+    path::Step,
+    write::{Written, write},
+};
+
+/// RFC 8949's decimal fraction, which holds an exponent and a mantissa.
+const FRACTION_TAG: u64 = 4;
+/// A ratio counts ten-thousandths.
+const RATIO_EXPONENT: i8 = -4;
+/// A `Some` around what would otherwise read as `None`. It spells "MB".
+const SOME_TAG: u64 = 0x4d42;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("the bytes are not CBOR as a save has it")]
+    Malformed,
+    #[error("values are nested too deeply")]
+    TooDeep,
+    /// A type's `Serialize` or `Deserialize` said this.
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl serde::ser::Error for Fault {
+    #[cold]
+    fn custom<T: Display>(message: T) -> Self {
+        Self::Refused(message.to_string())
+    }
+}
+
+impl serde::de::Error for Fault {
+    #[cold]
+    fn custom<T: Display>(message: T) -> Self {
+        Self::Refused(message.to_string())
+    }
+}

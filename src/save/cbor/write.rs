@@ -1,0 +1,363 @@
+//! Writing a value.
+
+use alloc::vec::Vec;
+use core::convert::Infallible;
+
+use cbor4ii::core::{
+    enc::{self, Encode},
+    types::{self, Array, Map, Nothing, Tag},
+};
+use serde::ser::{self, Serialize, Serializer};
+
+use super::{FRACTION_TAG, Fault, RATIO_EXPONENT, SOME_TAG};
+use crate::{
+    keys::{NOTHING, RATIO},
+    limits::MAX_NESTING,
+};
+
+pub(in crate::save) struct Written {
+    /// All of them, unless `len` is past the room that was given.
+    pub bytes: Vec<u8>,
+    pub len: usize,
+    /// A sum over the Rust types of the values, which the bytes leave out. Two variants of an
+    /// `untagged` enum may differ in nothing else.
+    pub types: u64,
+}
+
+/// Writes `value` after `bytes`. Past `room` it only counts, so that it can be refused cheaply.
+pub(in crate::save) fn write(
+    value: &impl Serialize,
+    bytes: Vec<u8>,
+    room: usize,
+) -> Result<Written, Fault> {
+    let written = Written { len: bytes.len(), bytes, types: 0 };
+    let mut writer = Writer { written, room, depth: 0, somes: 0, somes_at: 0 };
+    value.serialize(&mut writer)?;
+    Ok(writer.written)
+}
+
+struct Writer {
+    written: Written,
+    room: usize,
+    depth: usize,
+    /// How many `Some`s are around the item that starts at `somes_at`.
+    somes: usize,
+    somes_at: usize,
+}
+
+impl enc::Write for Writer {
+    type Error = Infallible;
+
+    #[inline]
+    fn push(&mut self, bytes: &[u8]) -> Result<(), Infallible> {
+        self.written.len = self.written.len.saturating_add(bytes.len());
+        if self.written.len <= self.room {
+            self.written.bytes.extend_from_slice(bytes);
+        }
+        Ok(())
+    }
+}
+
+/// `cbor4ii` fails only if the writer does, and this one never does.
+#[inline]
+fn done(_: Result<(), enc::Error<Infallible>>) {}
+
+impl Writer {
+    #[inline]
+    fn put(&mut self, item: impl Encode) -> Result<(), Fault> {
+        done(item.encode(self));
+        Ok(())
+    }
+
+    /// Adds a type's name to the sum, by FNV-1a. For a constant that is one addition.
+    #[inline]
+    fn note(&mut self, name: &str) {
+        let fold = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        let hash = name.bytes().fold(0xcbf2_9ce4_8422_2325, fold);
+        self.written.types = self.written.types.wrapping_add(hash);
+    }
+
+    /// Writes a `None` or a unit. Only around these is a `Some` written.
+    #[inline]
+    fn put_empty(&mut self, item: impl Encode) -> Result<(), Fault> {
+        if self.somes_at == self.written.len {
+            (0..self.somes).try_for_each(|_| self.put(Tag(SOME_TAG, Nothing)))?;
+        }
+        self.put(item)
+    }
+
+    #[inline]
+    fn descend(&mut self) -> Result<(), Fault> {
+        self.depth += 1;
+        if self.depth > MAX_NESTING { Err(Fault::TooDeep) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn nested(&mut self, value: &(impl Serialize + ?Sized)) -> Result<(), Fault> {
+        self.descend()?;
+        value.serialize(&mut *self)?;
+        self.depth -= 1;
+        Ok(())
+    }
+
+    /// Opens a variant that has contents: a table of one entry.
+    #[inline]
+    fn variant(&mut self, name: &str, variant: &str) -> Result<(), Fault> {
+        self.note(name);
+        done(Map::bounded(1, self));
+        self.put(variant)
+    }
+
+    #[inline]
+    fn open(&mut self, shape: Shape) -> Result<Open<'_>, Fault> {
+        let depth = self.depth;
+        self.descend()?;
+        done(match shape {
+            Shape::Tuple(len) => Array::bounded(len, self),
+            Shape::List => Array::unbounded(self),
+            Shape::Table => Map::unbounded(self),
+        });
+        Ok(Open { writer: self, shape, depth })
+    }
+
+    #[inline]
+    fn open_variant(&mut self, name: &str, variant: &str, shape: Shape) -> Result<Open<'_>, Fault> {
+        let depth = self.depth;
+        self.variant(name, variant)?;
+        self.descend()?;
+        Ok(Open { depth, ..self.open(shape)? })
+    }
+}
+
+/// Only a tuple has its length before it. Serde may not know the others', and a reader can tell
+/// from this whether order matters.
+#[derive(Clone, Copy)]
+enum Shape {
+    Tuple(usize),
+    List,
+    Table,
+}
+
+macro_rules! scalars {
+    ($($method:ident $kind:ty,)*) => {$(
+        #[inline]
+        fn $method(self, value: $kind) -> Result<(), Fault> {
+            self.note(stringify!($kind));
+            self.put(value)
+        }
+    )*};
+}
+
+type Name = &'static str;
+
+impl<'a> Serializer for &'a mut Writer {
+    type Ok = ();
+    type Error = Fault;
+    type SerializeSeq = Open<'a>;
+    type SerializeTuple = Open<'a>;
+    type SerializeTupleStruct = Open<'a>;
+    type SerializeTupleVariant = Open<'a>;
+    type SerializeMap = Open<'a>;
+    type SerializeStruct = Open<'a>;
+    type SerializeStructVariant = Open<'a>;
+
+    #[inline]
+    fn is_human_readable(&self) -> bool {
+        false
+    }
+
+    scalars! {
+        serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64,
+        serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64,
+        serialize_u128 u128, serialize_i128 i128, serialize_f32 f32, serialize_f64 f64,
+        serialize_bool bool, serialize_str &str,
+    }
+
+    fn serialize_char(self, value: char) -> Result<(), Fault> {
+        self.put(&*value.encode_utf8(&mut [0; 4]))
+    }
+
+    fn serialize_bytes(self, value: &[u8]) -> Result<(), Fault> {
+        self.put(types::Bytes(value))
+    }
+
+    #[inline]
+    fn serialize_none(self) -> Result<(), Fault> {
+        self.put_empty(types::Null)
+    }
+
+    #[inline]
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<(), Fault> {
+        self.note("Some");
+        let around = if self.somes_at == self.written.len { self.somes } else { 0 };
+        (self.somes, self.somes_at) = (around + 1, self.written.len);
+        self.nested(value)
+    }
+
+    #[inline]
+    fn serialize_unit(self) -> Result<(), Fault> {
+        self.put_empty(types::Undefined)
+    }
+
+    #[inline]
+    fn serialize_unit_struct(self, name: Name) -> Result<(), Fault> {
+        self.note(name);
+        self.serialize_unit()
+    }
+
+    #[inline]
+    fn serialize_unit_variant(self, name: Name, _: u32, variant: Name) -> Result<(), Fault> {
+        self.note(name);
+        self.put(variant)
+    }
+
+    #[inline]
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        name: Name,
+        value: &T,
+    ) -> Result<(), Fault> {
+        match name {
+            NOTHING => Ok(()),
+            RATIO => {
+                self.put(Tag(FRACTION_TAG, Nothing))?;
+                done(Array::bounded(2, self));
+                self.put(RATIO_EXPONENT)?;
+                value.serialize(self)
+            }
+            _ => {
+                self.note(name);
+                self.nested(value)
+            }
+        }
+    }
+
+    #[inline]
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        name: Name,
+        _: u32,
+        variant: Name,
+        value: &T,
+    ) -> Result<(), Fault> {
+        self.variant(name, variant)?;
+        self.nested(value)
+    }
+
+    #[inline]
+    fn serialize_seq(self, _: Option<usize>) -> Result<Open<'a>, Fault> {
+        self.open(Shape::List)
+    }
+
+    #[inline]
+    fn serialize_tuple(self, len: usize) -> Result<Open<'a>, Fault> {
+        self.open(Shape::Tuple(len))
+    }
+
+    #[inline]
+    fn serialize_tuple_struct(self, name: Name, len: usize) -> Result<Open<'a>, Fault> {
+        self.note(name);
+        self.open(Shape::Tuple(len))
+    }
+
+    #[inline]
+    fn serialize_tuple_variant(
+        self,
+        name: Name,
+        _: u32,
+        variant: Name,
+        len: usize,
+    ) -> Result<Open<'a>, Fault> {
+        self.open_variant(name, variant, Shape::Tuple(len))
+    }
+
+    #[inline]
+    fn serialize_map(self, _: Option<usize>) -> Result<Open<'a>, Fault> {
+        self.open(Shape::Table)
+    }
+
+    #[inline]
+    fn serialize_struct(self, name: Name, _: usize) -> Result<Open<'a>, Fault> {
+        self.note(name);
+        self.open(Shape::Table)
+    }
+
+    #[inline]
+    fn serialize_struct_variant(
+        self,
+        name: Name,
+        _: u32,
+        variant: Name,
+        _: usize,
+    ) -> Result<Open<'a>, Fault> {
+        self.open_variant(name, variant, Shape::Table)
+    }
+}
+
+/// A tuple, a list or a table that is being written.
+struct Open<'a> {
+    writer: &'a mut Writer,
+    shape: Shape,
+    /// The depth outside it.
+    depth: usize,
+}
+
+impl Open<'_> {
+    #[inline]
+    fn field(&mut self, key: Name, value: &(impl Serialize + ?Sized)) -> Result<(), Fault> {
+        let writer = &mut *self.writer;
+        let start = writer.written.len;
+        writer.put(key)?;
+        let value_start = writer.written.len;
+        value.serialize(&mut *writer)?;
+        // It was `NOTHING`, so its key goes too.
+        if writer.written.len == value_start {
+            writer.written.len = start;
+            writer.written.bytes.truncate(start);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn close(self) -> Result<(), Fault> {
+        self.writer.depth = self.depth;
+        if !matches!(self.shape, Shape::Tuple(_)) {
+            done(Array::end(self.writer));
+        }
+        Ok(())
+    }
+}
+
+macro_rules! open {
+    ($($kind:ident: $($method:ident)* $(, $named:ident)?;)*) => {$(
+        impl ser::$kind for Open<'_> {
+            type Ok = ();
+            type Error = Fault;
+
+            $(#[inline]
+            fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Fault> {
+                value.serialize(&mut *self.writer)
+            })*
+
+            $(#[inline]
+            fn $named<T: Serialize + ?Sized>(&mut self, key: Name, value: &T) -> Result<(), Fault> {
+                self.field(key, value)
+            })?
+
+            #[inline]
+            fn end(self) -> Result<(), Fault> {
+                self.close()
+            }
+        }
+    )*};
+}
+
+open! {
+    SerializeSeq: serialize_element;
+    SerializeTuple: serialize_element;
+    SerializeTupleStruct: serialize_field;
+    SerializeTupleVariant: serialize_field;
+    SerializeMap: serialize_key serialize_value;
+    SerializeStruct: , serialize_field;
+    SerializeStructVariant: , serialize_field;
+}

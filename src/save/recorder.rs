@@ -1,0 +1,101 @@
+//! Recording a battle.
+
+use alloc::vec::Vec;
+use core::ops::Deref;
+
+use super::{Savable, error::SaveError, replay::Replay, step::Step};
+use crate::{Action, BattleEngine, Outcome, Progress, Sink, battle::policy::legality::RefusalOf};
+
+/// Up to this many entities, every step is checked.
+const SMALL: usize = 64;
+
+/// A battle that keeps a [`Replay`] of itself. It is driven like a [`BattleEngine`], and
+/// dereferences to one for reading.
+///
+/// It takes a checksum after every step. A checksum reads every entity, so past 64 entities it
+/// takes one in as many steps as there are entities, and one after the last step.
+#[derive(Clone, Debug)]
+pub struct Recorder<R: Savable> {
+    battle: BattleEngine<R>,
+    /// A failed checksum spoils the recording, and the game goes on.
+    replay: Result<Replay<R>, SaveError>,
+    /// Steps since the last checksum that was due.
+    unchecked: usize,
+}
+
+impl<R: Savable> Recorder<R> {
+    /// Records from here on, which may be the middle of a fight.
+    pub fn new(battle: BattleEngine<R>) -> Self {
+        Self {
+            replay: Ok(Replay { start: battle.clone(), steps: Vec::new() }),
+            battle,
+            unchecked: 0,
+        }
+    }
+
+    /// As [`BattleEngine::run`].
+    pub fn run(&mut self, sink: &mut impl Sink<R>) -> Option<Outcome> {
+        while self.step(sink) == Progress::Ongoing {}
+        self.outcome()
+    }
+
+    /// As [`BattleEngine::step`].
+    pub fn step(&mut self, sink: &mut impl Sink<R>) -> Progress {
+        if self.progress() == Progress::Ongoing {
+            self.battle.step(sink);
+            self.note(None);
+        }
+        self.progress()
+    }
+
+    /// As [`BattleEngine::submit`].
+    ///
+    /// # Errors
+    ///
+    /// A refused command changes nothing, and is not recorded.
+    pub fn submit(
+        &mut self,
+        action: Action<R>,
+        sink: &mut impl Sink<R>,
+    ) -> Result<Progress, RefusalOf<R>> {
+        let progress = self.battle.submit(action, sink)?;
+        self.note(Some(action));
+        Ok(progress)
+    }
+
+    /// The recording so far.
+    ///
+    /// # Errors
+    ///
+    /// If one of the game's types failed to serialise along the way.
+    pub fn replay(&self) -> Result<&Replay<R>, SaveError> {
+        let replay = self.replay.as_ref().map_err(Clone::clone)?;
+        if let Some(last) = replay.steps.last().filter(|_| self.unchecked > 0) {
+            last.checksum.set(Some(self.battle.checksum()?));
+        }
+        Ok(replay)
+    }
+
+    fn note(&mut self, command: Option<Action<R>>) {
+        let Ok(replay) = &mut self.replay else { return };
+        // Looking at a recording must not change what it comes to.
+        if let Some(last) = replay.steps.last().filter(|_| self.unchecked > 0) {
+            last.checksum.set(None);
+        }
+        let entities = self.battle.roster.count_present();
+        let due = entities <= SMALL || self.unchecked + 1 >= entities;
+        self.unchecked = if due { 0 } else { self.unchecked + 1 };
+        match due.then(|| self.battle.checksum()).transpose() {
+            Ok(checksum) => replay.steps.push(Step::from((command, checksum))),
+            Err(error) => self.replay = Err(error),
+        }
+    }
+}
+
+impl<R: Savable> Deref for Recorder<R> {
+    type Target = BattleEngine<R>;
+
+    fn deref(&self) -> &BattleEngine<R> {
+        &self.battle
+    }
+}
