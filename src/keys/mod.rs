@@ -13,7 +13,7 @@ mod whole;
 use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 
-use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, SeqAccess, Visitor};
 
 use self::{
     lenient::lenient,
@@ -75,13 +75,26 @@ pub(crate) fn at_most<'de, const MAX: usize, T: Deserialize<'de>, D: Deserialize
 
         fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<T>, A::Error> {
             let mut list = Vec::new();
-            while let Some(item) = items.next_element()? {
-                if list.len() == MAX {
-                    return Err(A::Error::invalid_length(MAX + 1, &self));
+            while list.len() < MAX {
+                if items.next_element_seed(Push(&mut list))?.is_none() {
+                    return Ok(list);
                 }
-                list.push(item);
             }
-            Ok(list)
+            let extra: Option<T> = items.next_element()?;
+            extra.map_or(Ok(list), |_| Err(A::Error::invalid_length(MAX + 1, &self)))
+        }
+    }
+
+    /// Reads an item into a list, so that a large one is not passed up through each caller.
+    struct Push<'a, T>(&'a mut Vec<T>);
+
+    impl<'de, T: Deserialize<'de>> DeserializeSeed<'de> for Push<'_, T> {
+        type Value = ();
+
+        #[inline]
+        fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+            self.0.reserve(if self.0.is_empty() { 8 } else { 1 });
+            T::deserialize(from).map(|item| self.0.push(item))
         }
     }
 

@@ -73,7 +73,7 @@ impl<R: Savable> Contents for BattleEngine<R> {
     }
 
     fn as_format_2(&self) -> impl Serialize {
-        self
+        self.view::<true>()
     }
 
     fn from_format_1(body: &[u8]) -> Result<Self, LoadError> {

@@ -3,7 +3,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
-    cbor::{self, Fault, Reader, Written},
+    cbor::{self, Cause, Fault, Reader, Written},
     envelope::{HEADER, begin},
     error::{LoadError, SaveError},
     place::Place,
@@ -11,21 +11,20 @@ use super::{
 use crate::{Rules, battle::rules::Variants, effects::stack::Layout};
 
 /// A body that most battles fit.
-const USUAL: usize = 2_000;
+const USUAL: usize = 1_000;
 /// A file past this is measured before it is written, so that none past the limit is allocated.
 const LARGE: usize = 1 << 20;
 
 /// A blank header and `contents`.
 pub(super) fn write(contents: &impl Serialize) -> Result<Written, SaveError> {
-    let (mut expected, mut room) = (USUAL, LARGE);
-    loop {
-        match cbor::write(contents, begin(expected)?, room) {
-            Ok(written) if written.len <= room => return Ok(written),
-            Ok(measured) => (expected, room) = (measured.len - HEADER, measured.len),
-            Err(Fault::TooDeep) => return Err(SaveError::TooDeep),
-            Err(_) => return Err(SaveError::Unserialisable),
-        }
-    }
+    let attempt = |expected, room| {
+        cbor::write(contents, begin(expected)?, room).map_err(|fault| match *fault.0 {
+            Cause::TooDeep => SaveError::TooDeep,
+            _ => SaveError::Unserialisable,
+        })
+    };
+    let first = attempt(USUAL, LARGE)?;
+    if first.dropped == 0 { Ok(first) } else { attempt(first.len() - HEADER, usize::MAX) }
 }
 
 #[inline]
@@ -40,7 +39,7 @@ pub(super) fn read<R: Rules, T: DeserializeOwned>(body: &[u8]) -> Result<T, Load
 
 #[cold]
 fn explain<R: Rules>(fault: Fault, body: &[u8], stop: &Reader<'_>) -> LoadError {
-    let Fault::Refused(cause) = fault else { return fault.into() };
+    let Cause::Refused(cause) = *fault.0 else { return fault.into() };
     let place = match Place::find(body, stop) {
         Ok(place) => place,
         Err(error) => return error,
@@ -58,6 +57,6 @@ fn explain<R: Rules>(fault: Fault, body: &[u8], stop: &Reader<'_>) -> LoadError 
 
 impl From<Fault> for LoadError {
     fn from(fault: Fault) -> Self {
-        if matches!(fault, Fault::TooDeep) { Self::TooDeep } else { Self::Mismatch }
+        if matches!(*fault.0, Cause::TooDeep) { Self::TooDeep } else { Self::Mismatch }
     }
 }

@@ -180,7 +180,7 @@ impl<R: Savable> Contents for Replay<R> {
         }
 
         let pairs = self.steps.iter().map(|step| (step.command, step.checksum.get()));
-        ReplayView { start: &self.start, steps: List(pairs) }
+        ReplayView { start: self.start.as_format_2(), steps: List(pairs) }
     }
 
     fn from_format_1(body: &[u8]) -> Result<Self, LoadError> {

@@ -7,7 +7,7 @@ use cbor4ii::core::{
     major, marker, types,
 };
 
-use super::{FRACTION_TAG, Fault, RATIO_EXPONENT, SOME_TAG};
+use super::{Cause, FRACTION_TAG, Fault, RATIO_EXPONENT, SOME_TAG};
 use crate::{limits::MAX_NESTING, ratio::Ratio};
 
 /// A whole value, or the head of one whose contents follow.
@@ -50,14 +50,14 @@ impl<'de> Reader<'de> {
     }
 
     pub(super) fn item(&mut self) -> Result<Item<'de>, Fault> {
-        let &first = self.rest.first().ok_or(Fault::Malformed)?;
+        let &first = self.rest.first().ok_or(Cause::Malformed)?;
         Ok(match (first >> 5, first) {
             (major::UNSIGNED, _) | (_, BIG_UNSIGNED) => Item::Unsigned(self.decode()?),
             (major::NEGATIVE, _) | (_, BIG_NEGATIVE) => Item::Negative(self.decode()?),
             (major::BYTES, _) => Item::Bytes(self.decode::<types::Bytes<_>>()?.0),
             (major::STRING, _) => Item::Text(self.decode()?),
-            (major::ARRAY, _) => Item::List(types::Array::len(self).or(Err(Fault::Malformed))?),
-            (major::MAP, _) => Item::Table(types::Map::len(self).or(Err(Fault::Malformed))?),
+            (major::ARRAY, _) => Item::List(self.list()?),
+            (major::MAP, _) => Item::Table(self.table()?),
             (major::TAG, _) => self.tagged()?,
             (_, marker::F32) => Item::Single(self.decode()?),
             (_, marker::F64) => Item::Double(self.decode()?),
@@ -76,13 +76,32 @@ impl<'de> Reader<'de> {
             {
                 Ok(Item::Ratio(Ratio::from_basis_points(self.decode()?)))
             }
-            _ => Err(Fault::Malformed),
+            _ => Err(Cause::Malformed.into()),
         }
     }
 
     #[inline]
     pub(super) fn decode<T: Decode<'de>>(&mut self) -> Result<T, Fault> {
-        T::decode(self).map_err(|_| Fault::Malformed)
+        T::decode(self).map_err(|_| Cause::Malformed.into())
+    }
+
+    /// Most numbers fit a byte, and the decoder for 64 bits calls `memcpy`.
+    #[inline(always)]
+    pub(super) fn unsigned(&mut self) -> Result<u64, Fault> {
+        match self.rest {
+            [..=ONE_BYTE, ..] => self.decode::<u8>().map(u64::from),
+            _ => self.decode(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn list(&mut self) -> Result<Left, Fault> {
+        types::Array::len(self).map_err(|_| Cause::Malformed.into())
+    }
+
+    #[inline]
+    pub(super) fn table(&mut self) -> Result<Left, Fault> {
+        types::Map::len(self).map_err(|_| Cause::Malformed.into())
     }
 
     /// The major type of the next item.
@@ -100,13 +119,16 @@ impl<'de> Reader<'de> {
     /// Reads the next item if it is `text`, which saves checking that it is UTF-8.
     #[inline]
     pub(super) fn take_text(&mut self, text: &str) -> bool {
-        let mut ahead = *self;
-        let found = types::UncheckedStr::<&[u8]>::decode(&mut ahead)
-            .is_ok_and(|found| found.0 == text.as_bytes());
-        if found {
-            self.rest = ahead.rest;
+        let Some(([head, found @ ..], rest)) = self.rest.split_at_checked(text.len() + 1) else {
+            return false;
+        };
+        let short =
+            usize::from(head ^ major::STRING << 5) == text.len() && text.len() < ONE_BYTE.into();
+        let same = short && same(found, text.as_bytes());
+        if same {
+            self.rest = rest;
         }
-        found
+        same
     }
 
     /// Whether a list or a table goes on, and counts off one item or entry if so.
@@ -131,7 +153,7 @@ impl<'de> Reader<'de> {
         read: impl FnOnce(&mut Self) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         if self.depth == MAX_NESTING {
-            return Err(Fault::TooDeep);
+            return Err(Cause::TooDeep.into());
         }
         self.depth += 1;
         let value = read(self);
@@ -140,6 +162,22 @@ impl<'de> Reader<'de> {
     }
 }
 
+/// Compares names of one length by their ends, which spares most a call of `memcmp`.
+#[inline(always)]
+fn same(a: &[u8], b: &[u8]) -> bool {
+    fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    match b.len() {
+        2..4 => ends::<2>(a, b),
+        4..8 => ends::<4>(a, b),
+        8..16 => ends::<8>(a, b),
+        _ => a == b,
+    }
+}
+
+/// The head of an unsigned integer that is in the next byte. A lower head is its own value.
+const ONE_BYTE: u8 = 24;
 /// The tags of integers past 64 bits.
 const BIG_UNSIGNED: u8 = major::TAG << 5 | 2;
 const BIG_NEGATIVE: u8 = major::TAG << 5 | 3;

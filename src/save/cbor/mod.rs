@@ -10,7 +10,10 @@ mod path;
 mod read;
 mod write;
 
-use alloc::string::{String, ToString};
+use alloc::{
+    boxed::Box,
+    string::{String, ToString},
+};
 use core::fmt::Display;
 
 pub(super) use self::{
@@ -27,8 +30,13 @@ const RATIO_EXPONENT: i8 = -4;
 /// A `Some` around what would otherwise read as `None`. It spells "MB".
 const SOME_TAG: u64 = 0x4d42;
 
+/// It is boxed so that every result on the way is small.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
+#[error(transparent)]
+pub(super) struct Fault(pub Box<Cause>);
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Cause {
     #[error("the bytes are not CBOR as a save has it")]
     Malformed,
     #[error("values are nested too deeply")]
@@ -38,16 +46,22 @@ pub(super) enum Fault {
     Refused(String),
 }
 
+impl From<Cause> for Fault {
+    #[cold]
+    fn from(cause: Cause) -> Self {
+        Self(Box::new(cause))
+    }
+}
+
 impl serde::ser::Error for Fault {
     #[cold]
     fn custom<T: Display>(message: T) -> Self {
-        Self::Refused(message.to_string())
+        Cause::Refused(message.to_string()).into()
     }
 }
 
 impl serde::de::Error for Fault {
-    #[cold]
     fn custom<T: Display>(message: T) -> Self {
-        Self::Refused(message.to_string())
+        serde::ser::Error::custom(message)
     }
 }

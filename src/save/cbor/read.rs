@@ -54,16 +54,18 @@ impl<'de> Reader<'de> {
         read: impl FnOnce(&mut Contents<'_, 'de>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         self.nested(|reader| {
-            let mut contents = Contents { reader, left, fields };
-            let value = read(&mut contents)?;
-            if contents.reader.more(&mut contents.left) {
-                return Err(Fault::custom("it has more items than its type holds"));
+            let mut contents = Contents { reader, left, fields, is_struct: !fields.is_empty() };
+            // With no `?`, a large value is not copied out of its result and in again.
+            let mut result = read(&mut contents);
+            if result.is_ok() && contents.reader.more(&mut contents.left) {
+                result = Err(Fault::custom("it has more items than its type holds"));
             }
-            Ok(value)
+            result
         })
     }
 
     /// Reads an integer that is not simply an unsigned one in range.
+    #[cold]
     fn other_integer<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value, Fault> {
         let item = self.item()?;
         let whole = match item {
@@ -101,12 +103,12 @@ impl<'de> Reader<'de> {
 
 macro_rules! integers {
     ($($method:ident $visit:ident)*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
             if self.major() != Some(major::UNSIGNED) {
                 return self.other_integer(visitor);
             }
-            let value: u64 = self.decode()?;
+            let value = self.unsigned()?;
             match value.try_into().ok() {
                 Some(value) => visitor.$visit(value),
                 None => visitor.visit_u64(value),
@@ -129,7 +131,29 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     }
 
     forward_to_deserialize_any! {
-        bool char str string bytes byte_buf unit seq tuple tuple_struct map identifier ignored_any
+        bool char bytes byte_buf unit tuple tuple_struct map identifier ignored_any
+    }
+
+    #[inline]
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.major() {
+            Some(major::STRING) => visitor.visit_borrowed_str(self.decode()?),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    #[inline]
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        self.deserialize_str(visitor)
+    }
+
+    #[inline]
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        if self.major() != Some(major::ARRAY) {
+            return self.deserialize_any(visitor);
+        }
+        let left = self.list()?;
+        self.contents(left, &[], |list| visitor.visit_seq(list))
     }
 
     integers! {
@@ -197,19 +221,25 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        match self.item()? {
-            Item::Table(left) => self.contents(left, fields, |table| visitor.visit_map(table)),
-            Item::Unit => no_fields(visitor),
-            other => self.visit(other, visitor),
+        if self.major() == Some(major::MAP) {
+            let left = self.table()?;
+            self.contents(left, fields, |table| visitor.visit_map(table))
+        } else if self.take(marker::UNDEFINED) {
+            no_fields(visitor)
+        } else {
+            self.deserialize_seq(visitor)
         }
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         _: &'static str,
-        _: &'static [&'static str],
+        variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Fault> {
+        if let Some(name) = variants.iter().find(|name| self.take_text(name)) {
+            return visitor.visit_enum(Variant { name, contents: None });
+        }
         match self.item()? {
             Item::Text(name) => visitor.visit_enum(Variant { name, contents: None }),
             Item::Table(Some(1)) => {
@@ -229,8 +259,9 @@ fn no_fields<'de, V: Visitor<'de>>(visitor: V) -> Result<V::Value, Fault> {
 struct Contents<'a, 'de> {
     reader: &'a mut Reader<'de>,
     left: Left,
-    /// The fields of a struct that have not been read, if they have come in order so far.
+    /// The fields of a struct that may come next, if they come in order.
     fields: &'static [&'static str],
+    is_struct: bool,
 }
 
 impl<'de> SeqAccess<'de> for Contents<'_, 'de> {
@@ -259,17 +290,17 @@ impl<'de> MapAccess<'de> for Contents<'_, 'de> {
         if !self.reader.more(&mut self.left) {
             return Ok(None);
         }
-        match self.fields {
-            [field, later @ ..] if self.reader.take_text(field) => {
-                self.fields = later;
-                seed.deserialize(BorrowedStrDeserializer::new(field)).map(Some)
+        while let [field, later @ ..] = self.fields {
+            self.fields = later;
+            if self.reader.take_text(field) {
+                return seed.deserialize(BorrowedStrDeserializer::new(field)).map(Some);
             }
-            // Serde would take a number for a field's position.
-            [_, ..] if self.reader.major() == Some(major::UNSIGNED) => {
-                Err(Fault::custom("it has numbers for keys, and its type has named fields"))
-            }
-            _ => seed.deserialize(&mut *self.reader).map(Some),
         }
+        // Serde would take a number for a field's position.
+        if self.is_struct && self.reader.major() == Some(major::UNSIGNED) {
+            return Err(Fault::custom("it has numbers for keys, and its type has named fields"));
+        }
+        seed.deserialize(&mut *self.reader).map(Some)
     }
 
     #[inline]
@@ -289,7 +320,7 @@ impl<'de> EnumAccess<'de> for Variant<'_, 'de> {
 
     #[inline]
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
-        Ok((seed.deserialize(BorrowedStrDeserializer::new(self.name))?, self))
+        Ok((seed.deserialize(BorrowedStrDeserializer::<Fault>::new(self.name))?, self))
     }
 }
 

@@ -9,19 +9,32 @@ use cbor4ii::core::{
 };
 use serde::ser::{self, Serialize, Serializer};
 
-use super::{FRACTION_TAG, Fault, RATIO_EXPONENT, SOME_TAG};
+use super::{Cause, FRACTION_TAG, Fault, RATIO_EXPONENT, SOME_TAG};
 use crate::{
     keys::{NOTHING, RATIO},
     limits::MAX_NESTING,
 };
 
 pub(in crate::save) struct Written {
-    /// All of them, unless `len` is past the room that was given.
     pub bytes: Vec<u8>,
-    pub len: usize,
+    /// How many bytes were thrown away for want of room. Unless it is 0, `bytes` is of no use.
+    pub dropped: usize,
     /// A sum over the Rust types of the values, which the bytes leave out. Two variants of an
     /// `untagged` enum may differ in nothing else.
     pub types: u64,
+}
+
+impl Written {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.dropped.saturating_add(self.bytes.len())
+    }
+
+    #[inline]
+    fn truncate(&mut self, len: usize) {
+        self.dropped = self.dropped.min(len);
+        self.bytes.truncate(len - self.dropped);
+    }
 }
 
 /// Writes `value` after `bytes`. Past `room` it only counts, so that it can be refused cheaply.
@@ -30,7 +43,7 @@ pub(in crate::save) fn write(
     bytes: Vec<u8>,
     room: usize,
 ) -> Result<Written, Fault> {
-    let written = Written { len: bytes.len(), bytes, types: 0 };
+    let written = Written { bytes, dropped: 0, types: 0 };
     let mut writer = Writer { written, room, depth: 0, somes: 0, somes_at: 0 };
     value.serialize(&mut writer)?;
     Ok(writer.written)
@@ -48,11 +61,13 @@ struct Writer {
 impl enc::Write for Writer {
     type Error = Infallible;
 
-    #[inline]
-    fn push(&mut self, bytes: &[u8]) -> Result<(), Infallible> {
-        self.written.len = self.written.len.saturating_add(bytes.len());
-        if self.written.len <= self.room {
-            self.written.bytes.extend_from_slice(bytes);
+    #[inline(always)]
+    fn push(&mut self, more: &[u8]) -> Result<(), Infallible> {
+        let bytes = &mut self.written.bytes;
+        if more.len() <= bytes.capacity() - bytes.len() {
+            bytes.extend_from_slice(more);
+        } else {
+            self.grow_or_drop(more);
         }
         Ok(())
     }
@@ -63,7 +78,18 @@ impl enc::Write for Writer {
 fn done(_: Result<(), enc::Error<Infallible>>) {}
 
 impl Writer {
-    #[inline]
+    #[cold]
+    fn grow_or_drop(&mut self, more: &[u8]) {
+        let len = self.written.len().saturating_add(more.len());
+        if len <= self.room {
+            self.written.bytes.extend_from_slice(more);
+        } else {
+            self.written.dropped = len;
+            self.written.bytes.clear();
+        }
+    }
+
+    #[inline(always)]
     fn put(&mut self, item: impl Encode) -> Result<(), Fault> {
         done(item.encode(self));
         Ok(())
@@ -80,7 +106,7 @@ impl Writer {
     /// Writes a `None` or a unit. Only around these is a `Some` written.
     #[inline]
     fn put_empty(&mut self, item: impl Encode) -> Result<(), Fault> {
-        if self.somes_at == self.written.len {
+        if self.somes_at == self.written.len() {
             (0..self.somes).try_for_each(|_| self.put(Tag(SOME_TAG, Nothing)))?;
         }
         self.put(item)
@@ -89,7 +115,7 @@ impl Writer {
     #[inline]
     fn descend(&mut self) -> Result<(), Fault> {
         self.depth += 1;
-        if self.depth > MAX_NESTING { Err(Fault::TooDeep) } else { Ok(()) }
+        if self.depth > MAX_NESTING { Err(Cause::TooDeep.into()) } else { Ok(()) }
     }
 
     #[inline]
@@ -189,8 +215,8 @@ impl<'a> Serializer for &'a mut Writer {
     #[inline]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<(), Fault> {
         self.note("Some");
-        let around = if self.somes_at == self.written.len { self.somes } else { 0 };
-        (self.somes, self.somes_at) = (around + 1, self.written.len);
+        let around = if self.somes_at == self.written.len() { self.somes } else { 0 };
+        (self.somes, self.somes_at) = (around + 1, self.written.len());
         self.nested(value)
     }
 
@@ -303,17 +329,16 @@ struct Open<'a> {
 }
 
 impl Open<'_> {
-    #[inline]
+    #[inline(always)]
     fn field(&mut self, key: Name, value: &(impl Serialize + ?Sized)) -> Result<(), Fault> {
         let writer = &mut *self.writer;
-        let start = writer.written.len;
+        let start = writer.written.len();
         writer.put(key)?;
-        let value_start = writer.written.len;
+        let value_start = writer.written.len();
         value.serialize(&mut *writer)?;
         // It was `NOTHING`, so its key goes too.
-        if writer.written.len == value_start {
-            writer.written.len = start;
-            writer.written.bytes.truncate(start);
+        if writer.written.len() == value_start {
+            writer.written.truncate(start);
         }
         Ok(())
     }
@@ -339,7 +364,7 @@ macro_rules! open {
                 value.serialize(&mut *self.writer)
             })*
 
-            $(#[inline]
+            $(#[inline(always)]
             fn $named<T: Serialize + ?Sized>(&mut self, key: Name, value: &T) -> Result<(), Fault> {
                 self.field(key, value)
             })?
