@@ -15,7 +15,7 @@ use std::{
 use clap::Parser;
 use miniboss::{BattleEngine, CombatLog, Event, Outcome, Progress};
 
-use self::{game::Game, menu::Menu};
+use self::{game::Game, menu::Menu, saving::SaveFile};
 
 /// A party of four meets each miniboss in turn.
 #[derive(Parser)]
@@ -45,13 +45,14 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options, out: &mut impl Write) -> io::Result<()> {
-    let mut menu =
-        (options.play || options.resume).then(|| Menu::new(io::stdin().lock(), &options.save_file));
+    let mut save_file = SaveFile::new(options.save_file.clone());
     let mut battle = if options.resume {
-        saving::load(&options.save_file)?
+        save_file.load()?
     } else {
         game::first_fight(options.seed).map_err(io::Error::other)?
     };
+    let mut menu =
+        (options.play || options.resume).then(|| Menu::new(io::stdin().lock(), save_file));
     loop {
         screen::title(out, &battle)?;
         match fight(&mut battle, menu.as_mut(), out)? {

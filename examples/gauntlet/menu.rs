@@ -1,26 +1,24 @@
 //! Asking a person for a command.
 
-use std::{
-    io::{BufRead, Result, StdinLock, Write},
-    path::Path,
-};
+use std::io::{BufRead, Result, StdinLock, Write};
 
 use miniboss::{Action, Battle, BattleEngine, Entity, Prompt};
 
 use crate::{
     game::{Game, ITEMS, Move},
-    saving, screen,
+    saving::SaveFile,
+    screen,
 };
 
-pub struct Menu<'a> {
+pub struct Menu {
     input: StdinLock<'static>,
-    save_file: &'a Path,
+    save_file: SaveFile,
 }
 
 const COMMANDS: [&str; 7] = ["attack", "skill", "item", "defend", "flee", "save", "quit"];
 
-impl<'a> Menu<'a> {
-    pub fn new(input: StdinLock<'static>, save_file: &'a Path) -> Self {
+impl Menu {
+    pub fn new(input: StdinLock<'static>, save_file: SaveFile) -> Self {
         Self { input, save_file }
     }
 
@@ -61,14 +59,7 @@ impl<'a> Menu<'a> {
                 Some("flee") => return Ok(Some(Action::Flee)),
                 Some("quit") => return Ok(None),
                 Some(_) => {
-                    match saving::save(battle, self.save_file) {
-                        Ok(()) => writeln!(
-                            out,
-                            "  Saved to {}. Come back with --resume.",
-                            self.save_file.display()
-                        )?,
-                        Err(error) => writeln!(out, "  Not saved: {error}")?,
-                    }
+                    self.save(battle, out)?;
                     continue;
                 }
                 None => {
@@ -79,6 +70,22 @@ impl<'a> Menu<'a> {
             if let Some(action) = self.pick(battle, prompt, &options, out)? {
                 return Ok(Some(action));
             }
+        }
+    }
+
+    fn save(&mut self, battle: &BattleEngine<Game>, out: &mut impl Write) -> Result<()> {
+        let path = self.save_file.path.display().to_string();
+        if self.save_file.is_anothers() {
+            let question = format!(
+                "{path} already exists, and this run did not write or load it. Save over it? (y/n)"
+            );
+            if !matches!(self.read(out, &question)?.as_deref(), Some("y" | "yes")) {
+                return writeln!(out, "  Not saved. --save-file names another place.");
+            }
+        }
+        match self.save_file.save(battle) {
+            Ok(()) => writeln!(out, "  Saved to {path}. Come back with --resume."),
+            Err(error) => writeln!(out, "  Not saved: {error}"),
         }
     }
 
