@@ -133,6 +133,74 @@ fn a_muddled_entity_says_what_is_wrong() {
 }
 
 #[test]
+fn a_whole_number_may_be_written_as_a_float() {
+    reads_as("max_hp", "200.0", Stats::new(200, 0, 0, 0));
+    reads_as("every", "2e0", SummonerMiniboss::default().every(2));
+    refuses::<Stats>("max_hp", "200.5", "a whole number");
+    refuses::<Stats>("max_hp", "1e10", "a whole number");
+}
+
+#[test]
+fn a_value_of_the_wrong_kind_is_shown_the_right_form() {
+    for (line, right_form) in [
+        ("stats = 60", "{ max_hp = 60"),
+        (r#"controller = "Player""#, "{ Player = {} }"),
+        ("controller.Player = true", "{}"),
+        (r#"controller.Shielded = "30%""#, r#"{ shield = "30%" }"#),
+        ("controller.Summoner = 3", "{ every = 3"),
+        (r#"controller.Summoner.adds = "imp""#, r#"{ recipe = "imp" }"#),
+        ("statuses.Stun.lasts = 2", "{ Turns = 2 }"),
+        (r#"statuses.Stun.lasts = "Turns""#, "{ Turns = 2 }"),
+        ("statuses.Stun.state = 2", "the status `Stun` has no `state`"),
+        (r#"statuses.Shield.state = "20""#, "`state` to be a whole number"),
+        ("statuses.Reflect.state = 50", r#""30%""#),
+        ("data = 5", "has no `data`"),
+    ] {
+        let error = toml::from_str::<Spawn<Stock>>(&format!("name = 'Imp'\n{line}")).unwrap_err();
+        assert!(error.message().contains(right_form), "{line}: {error}");
+    }
+}
+
+/// The path of every value in `value`, as a JSON pointer.
+fn pointers(value: &serde_json::Value) -> Vec<String> {
+    let inner = value.as_object().into_iter().flatten().flat_map(|(key, child)| {
+        pointers(child).into_iter().map(move |rest| format!("/{key}{rest}"))
+    });
+    inner.chain([String::new()]).collect()
+}
+
+#[test]
+fn no_message_names_a_rust_type() {
+    use serde_json::json;
+
+    let held = Spawn::new("Imp", Stats::default())
+        .status(Shield, 1, Lasts::Turns(2))
+        .status(Enrage, Ratio::ONE, Lasts::Forever)
+        .status(Stun, (), Lasts::UntilNextTurn)
+        .controller(Player);
+    let spawns: [Spawn<Stock>; 5] =
+        [held, shielded_miniboss(), summoner_miniboss(), enraged_miniboss(), reflect_miniboss()];
+    let wrong = [json!(-1), json!(2.5), json!("x"), json!(true), json!([[]]), json!({ "x": 1 })];
+    let rust = ["struct", "enum", "variant", "tuple", "unit", "u8", "u32", "u64", "i128", "Option"];
+    let mut refused = 0;
+    for spawn in spawns.map(|spawn| serde_json::to_value(spawn).unwrap()) {
+        for (pointer, wrong) in
+            pointers(&spawn).iter().flat_map(|at| wrong.iter().map(move |w| (at, w)))
+        {
+            let mut file = spawn.clone();
+            *file.pointer_mut(pointer).unwrap() = wrong.clone();
+            let Err(error) = serde_json::from_str::<Spawn<Stock>>(&file.to_string()) else {
+                continue;
+            };
+            let message = error.to_string();
+            assert!(!rust.iter().any(|word| message.contains(word)), "{pointer}: {message}");
+            refused += 1;
+        }
+    }
+    assert!(refused > 400, "{refused}");
+}
+
+#[test]
 fn a_state_of_none_survives_toml_which_cannot_write_it() {
     struct Marked;
 

@@ -3,19 +3,21 @@
 use std::{collections::BTreeMap, fs, path::Path};
 
 use miniboss::{BattleEngine, Entity, Ratio, Setup, SetupError, Side, Spawn, Stock};
-use serde::Deserialize;
-use toml::{
-    Spanned, Value,
-    de::{DeTable, DeValue},
-};
+use serde::{Deserialize, Deserializer, de::Error};
+use toml::Value;
 
-use crate::Result;
+use crate::{
+    Result,
+    locate::{line_at, located, place, place_of},
+    warnings,
+};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
     #[serde(default)]
     spread: Ratio,
+    #[serde(default, deserialize_with = "round_limit")]
     round_limit: Option<u32>,
     party: Vec<Spawn<Stock>>,
     enemies: Vec<Spawn<Stock>>,
@@ -33,27 +35,30 @@ impl File {
 
 pub struct Encounter {
     pub battle: BattleEngine<Stock>,
+    text: String,
     document: Value,
 }
 
 impl Encounter {
     pub fn read(path: &Path) -> Result<Self> {
-        let read = || Self::parse(&decode(fs::read(path)?)?);
+        let read = || Self::parse(&decode(&fs::read(path)?)?);
         read().map_err(|error| format!("{}: {error}", path.display()).into())
     }
 
     fn parse(text: &str) -> Result<Self> {
-        let file: File = toml::from_str(text).map_err(|error| {
+        let explain = |error: toml::de::Error| {
             let at = error.span().map_or(0, |span| span.start);
-            let source =
-                text.lines().nth(line_at(text.as_bytes(), at) - 1).unwrap_or_default().trim();
+            let source = text.lines().nth(line_at(text, at) - 1).unwrap_or_default().trim();
             located(text, at, &format!("{}\n    {source}", error.message()))
-        })?;
+        };
+        let document = Value::Table(toml::from_str(text).map_err(explain)?);
+        check_shape(&document, text)?;
+        let file: File = toml::from_str(text).map_err(explain)?;
         let heroes = file.party.len();
         let battle = file
             .start()
             .map_err(|error| located(text, place_of(&error, heroes, text), &error.to_string()))?;
-        Ok(Self { battle, document: Value::Table(toml::from_str(text)?) })
+        Ok(Self { battle, text: text.into(), document })
     }
 
     /// The battle with one figure changed. `key` is a dotted path, as in `enemies.1.stats.atk`.
@@ -68,101 +73,68 @@ impl Encounter {
         change().map_err(|error| format!("cannot set {key} to {value}: {error}").into())
     }
 
+    /// What opens but is unlikely to be meant, once any `swept` key has been given a value.
+    pub fn warnings(&self, swept: Option<(&str, Value)>) -> Result<Vec<String>> {
+        let mut document = self.document.clone();
+        if let Some((key, value)) = swept {
+            *descend(&mut document, key)? = value;
+        }
+        let locate = |warnings::Warning { path, text }| {
+            let line = line_at(&self.text, place(&self.text, &path, ""));
+            (line, printable(&format!("line {line}, {}: {text}", path.join("."))))
+        };
+        let mut found: Vec<_> = warnings::find(&document).into_iter().map(locate).collect();
+        found.sort();
+        Ok(found.into_iter().map(|(_, warning)| warning).collect())
+    }
+
     pub fn title(&self) -> String {
         let names = |side| {
             let names: Vec<_> =
                 self.battle.entities().filter(|one| one.side() == side).map(Entity::name).collect();
-            // Control characters would break a terminal, and are not legal in XML.
-            names
-                .join(", ")
-                .replace(|c: char| c.is_control() || c == '\u{fffe}' || c == '\u{ffff}', " ")
+            printable(&names.join(", "))
         };
         format!("{} vs {}", names(Side::Party), names(Side::Enemies))
     }
 }
 
+/// Control characters would break a terminal, and are not legal in XML.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || c == '\u{fffe}' || c == '\u{ffff}', " ")
+}
+
 /// UTF-8, or UTF-16 with its byte-order mark, as Windows editors may save it.
-fn decode(bytes: Vec<u8>) -> Result<String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match bytes[..] {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes).map_err(|error| {
-            format!(
-                "line {}: this is not UTF-8; save the file as UTF-8",
-                line_at(error.as_bytes(), error.utf8_error().valid_up_to())
-            )
-        })?,
-    };
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-fn line_at(text: &[u8], at: usize) -> usize {
-    1 + text.iter().take(at).filter(|&&byte| byte == b'\n').count()
-}
-
-/// Puts the line and the key before a cause.
-fn located(text: &str, at: usize, cause: &str) -> String {
-    let (document, _) = DeTable::parse_recoverable(text);
-    let key =
-        key_at(&DeValue::Table(document.into_inner()), at).map(|key| format!(", {}", &key[1..]));
-    format!("line {}{}: {cause}", line_at(text.as_bytes(), at), key.unwrap_or_default())
-}
-
-fn children<'a, 'i>(value: &'a DeValue<'i>) -> Vec<(String, usize, &'a Spanned<DeValue<'i>>)> {
-    match value {
-        DeValue::Table(table) => table
-            .iter()
-            .map(|(key, child)| (key.get_ref().to_string(), key.span().start, child))
-            .collect(),
-        DeValue::Array(items) => (1..)
-            .zip(items.iter())
-            .map(|(number, item): (u32, _)| (number.to_string(), item.span().start, item))
-            .collect(),
-        _ => Vec::new(),
+fn decode(bytes: &[u8]) -> Result<String> {
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if malformed {
+        let line = line_at(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
+        let encoding = encoding.name();
+        return Err(format!("line {line}: this is not {encoding}; save the file as UTF-8").into());
     }
+    Ok(text)
 }
 
-/// The path, with a dot before it, of the innermost key whose name or value is at this byte.
-fn key_at(value: &DeValue, at: usize) -> Option<String> {
-    children(value).into_iter().find_map(|(key, key_start, child)| {
-        let inner = key_at(child.get_ref(), at);
-        (inner.is_some() || key_start == at || child.span().contains(&at))
-            .then(|| format!(".{key}{}", inner.unwrap_or_default()))
-    })
-}
-
-/// The byte at which the cause of a setup error is written, or else its entity.
-fn place_of(error: &SetupError, heroes: usize, text: &str) -> usize {
-    let (owner, field) = match error {
-        SetupError::Entity { id, cause, .. } => match (id.number() as usize).checked_sub(heroes) {
-            None => (vec!["party".into(), (id.number() + 1).to_string()], cause.field()),
-            Some(enemy) => (vec!["enemies".into(), (enemy + 1).to_string()], cause.field()),
-        },
-        SetupError::Recipe { key, cause, .. } => {
-            (vec!["recipes".into(), key.clone()], cause.field())
+/// Serde would say that it expected "a sequence" or "a map", and not how to write one.
+fn check_shape(document: &Value, text: &str) -> Result<()> {
+    for (key, kind, form) in [
+        ("party", "array", "each hero under [[party]]"),
+        ("enemies", "array", "each enemy under [[enemies]]"),
+        ("recipes", "table", "each recipe under its key, such as [recipes.imp]"),
+    ] {
+        if document.get(key).is_some_and(|value| value.type_str() != kind) {
+            return Err(
+                located(text, place(text, &[key.into()], ""), &format!("put {form}")).into()
+            );
         }
-        SetupError::Setting(cause) => (vec![cause.field().into()], ""),
-        SetupError::NoOneUp(side) => (vec![side.to_string()], ""),
-        _ => return 0,
-    };
-    fn find(value: &DeValue, field: &str) -> Option<usize> {
-        children(value).into_iter().find_map(|(key, at, child)| {
-            if key == field { Some(at) } else { find(child.get_ref(), field) }
-        })
     }
-    let document = DeValue::Table(DeTable::parse_recoverable(text).0.into_inner());
-    let (mut value, mut at) = (&document, 0);
-    for step in owner {
-        let Some((_, start, child)) = children(value).into_iter().find(|(key, ..)| *key == step)
-        else {
-            return at;
-        };
-        (value, at) = (child.get_ref(), start);
-    }
-    find(value, field.rsplit('.').next().unwrap_or(field)).unwrap_or(at)
+    Ok(())
+}
+
+fn round_limit<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
+    let whole = f64::deserialize(from).ok().filter(|&number| number == f64::from(number as u32));
+    let form = || Error::custom("`round_limit` must be a whole number, such as 1000");
+    whole.map(|number| Some(number as u32)).ok_or_else(form)
 }
 
 /// The value at a dotted path. Keys that the file leaves to their defaults are added.
@@ -219,13 +191,11 @@ mod tests {
             utf16(u16::to_be_bytes),
         ] {
             assert_eq!(
-                Encounter::parse(&decode(bytes).unwrap()).unwrap().title(),
+                Encounter::parse(&decode(&bytes).unwrap()).unwrap().title(),
                 "騎士, Rogue, Mage, Cleric vs Aegis Warden"
             );
         }
-        assert!(
-            decode(b"\n\nname = 'Zo\xeb'".into()).unwrap_err().to_string().starts_with("line 3")
-        );
+        assert!(decode(b"\n\nname = 'Zo\xeb'").unwrap_err().to_string().starts_with("line 3"));
     }
 
     #[test]
@@ -254,10 +224,69 @@ mod tests {
                 "line 25, enemies.1.controller.Summoner.adds.recipe:",
             ),
             ("\"Rogue\"", "Rogue", "line 11, party.2.name: "),
+            ("[[enemies]]", "[enemies]", "line 22, enemies: put each enemy under [[enemies]]"),
+            ("spread = \"20%\"", "recipes = 1", "line 4, recipes: put each recipe under its key"),
+            ("spread = \"20%\"", "round_limit = 2.5", "line 4, round_limit: `round_limit` must be"),
         ] {
             let error = Encounter::parse(&SAMPLE.replace(right, wrong)).err().unwrap().to_string();
             assert!(error.starts_with(expected), "{error}");
         }
+    }
+
+    fn warnings(right: &str, wrong: &str) -> Vec<String> {
+        let imp = "[recipes.imp]\nname = 'Imp'\nstats.max_hp = 9";
+        let text = SAMPLE.replace(right, wrong).replace("IMP", imp);
+        Encounter::parse(&text).unwrap().warnings(None).unwrap()
+    }
+
+    #[test]
+    fn a_key_with_no_effect_or_a_missing_max_hp_gets_a_warning() {
+        const BOSS: &str = "controller.Shielded = { shield = \"30%\" }";
+        const STATS: &str = "stats = { max_hp = 120, atk = 15, def = 4, spd = 10 }";
+        for (right, wrong, expected) in [
+            (STATS, "", "line 22, enemies.1: Aegis Warden has no `max_hp`, and so has 1 HP"),
+            (STATS, "stats.atk = 3", "line 22, enemies.1: Aegis Warden has no `max_hp`"),
+            (BOSS, "controller.Summoner.cadence = 1", "Summoner.cadence: `cadence` has no effect"),
+            (BOSS, "controller.Reflect.cadence = 1", "set `every`"),
+            (BOSS, "controller.Enraged.spent = true", "`spent` has no effect"),
+            (BOSS, "statuses.Stun.begun = true", "line 25, enemies.1.statuses.Stun.begun: `begun`"),
+            (BOSS, "statuses.Stun.state = {}", "`state` has no effect"),
+            (BOSS, "data = {}", "`data` has no effect"),
+            (BOSS, "IMP", "line 25, recipes.imp: `imp` has no effect"),
+            (
+                BOSS,
+                "controller.Summoner.adds = { recipe = 'imp', atk = 3 }\nIMP",
+                "`atk` has no effect beside `recipe`",
+            ),
+            (
+                BOSS,
+                "IMP\ncontroller.Summoner.adds.recipe = 'imp'",
+                "recipes.imp: `imp` has no effect",
+            ),
+            ("name = \"Mage\"", "name = 'Mage'\nhp = 0\nstatuses.Stun = {}", "at 0 HP"),
+        ] {
+            let found = warnings(right, wrong);
+            assert!(matches!(&found[..], [one] if one.contains(expected)), "{wrong}: {found:?}");
+        }
+        for (right, sound) in [
+            (BOSS, BOSS),
+            (STATS, "stats = [120, 15, 4, 10]"),
+            (BOSS, "controller.Summoner.adds = { name = 'Rat', atk = 3 }"),
+            (
+                BOSS,
+                "controller.Summoner.adds.recipe = 'den'\n[recipes.den]\nname = 'Den'\n\
+                 stats.max_hp = 9\ncontroller.Summoner.adds.recipe = 'imp'\nIMP",
+            ),
+        ] {
+            assert_eq!(warnings(right, sound), [""; 0], "{sound}");
+        }
+    }
+
+    #[test]
+    fn a_swept_key_counts_as_written() {
+        let encounter = Encounter::parse(&SAMPLE.replace("max_hp = 120, ", "")).unwrap();
+        let count = |key| encounter.warnings(Some((key, 7.into()))).unwrap().len();
+        assert_eq!(["enemies.1.stats.max_hp", "enemies.1.stats.atk"].map(count), [0, 1]);
     }
 
     #[test]

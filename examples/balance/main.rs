@@ -2,8 +2,10 @@
 
 mod chart;
 mod encounter;
+mod locate;
 mod report;
 mod sweep;
+mod warnings;
 
 use std::{
     error::Error,
@@ -75,6 +77,10 @@ fn run(options: &Options) -> Result<()> {
             .map(|value| encounter.with(&sweep.key, sweep.toml(value)))
             .collect::<Result<_>>()?,
     };
+    let swept = sweep.as_ref().map(|sweep| (&*sweep.key, sweep.toml(sweep.to)));
+    for warning in encounter.warnings(swept)? {
+        eprintln!("balance: warning: {}: {warning}", options.file.display());
+    }
 
     let each = options.battles.unwrap_or(if sweep.is_some() { 100_000 } else { 1_000_000 });
     let style =

@@ -22,6 +22,10 @@ impl Sweep {
         let (key, (from, to)) = parts.ok_or(
             "--sweep takes KEY=FROM..TO, such as enemies.1.stats.max_hp=100..160 or spread=0%..50%",
         )?;
+        // The third dot of `0%...5%` would be read as a decimal point.
+        if to.starts_with('.') {
+            return Err(format!("a sweep has two dots, as in 1..5, and {sweep:?} has more").into());
+        }
         let is_ratio = from.parse::<Ratio>().is_ok();
         let read = |text: &str| {
             let value = if is_ratio {
@@ -69,6 +73,8 @@ fn a_sweep_includes_both_ends() {
     for (sweep, step) in [
         ("hp", None),
         ("hp=9..1", None),
+        ("hp=1...5", None),
+        ("spread=0%...5%", None),
         ("hp=1..9%", None),
         ("hp=1..9", Some("0")),
         ("hp=1..9999", Some("1")),
