@@ -175,6 +175,29 @@ mod versions {
     }
 
     #[test]
+    fn a_replay_plays_under_reordered_statuses_and_controllers() {
+        let mut recorder = Recorder::new(stock_midway());
+        while recorder.run(&mut ()).is_none() {
+            recorder.submit(Action::Defend, &mut ()).unwrap();
+        }
+        let replay =
+            Replay::<Reordered>::load(&recorder.replay().unwrap().save().unwrap()).unwrap();
+        for played in [replay.play(&mut ()), replay.play_commands(&mut ())] {
+            assert_eq!(played.unwrap().checksum(), recorder.checksum());
+        }
+    }
+
+    #[test]
+    fn format_1_names_what_is_gone_too() {
+        let bytes = include_bytes!("data/format-1/stock.save");
+        assert!(BattleEngine::<Reordered>::load(bytes).is_ok());
+        assert_eq!(
+            BattleEngine::<NoSummoner>::load(bytes).unwrap_err(),
+            LoadError::UnknownController("Summoner".into())
+        );
+    }
+
+    #[test]
     fn a_status_or_controller_that_is_gone_is_named() {
         let battle = stock_duel().start().unwrap();
         let (bytes, text) = (battle.save().unwrap(), serde_json::to_string(&battle).unwrap());

@@ -47,6 +47,27 @@ fn fields_may_be_removed_reordered_or_renamed_with_an_alias() {
 }
 
 #[test]
+fn a_field_renamed_with_no_alias_loses_its_value() {
+    saved! { struct Later { #[serde(default)] coins: u32, gems: u32 } }
+    assert_eq!(patched!(PURSE, Purse => Later), Ok(Later { coins: 0, gems: 3 }));
+}
+
+#[test]
+fn the_members_of_a_tuple_go_by_position() {
+    assert_eq!(patched!((7, 1), (u64, u8) => (u8, u64)), Ok((7, 1)));
+}
+
+#[test]
+fn inside_serdes_buffers_an_error_names_the_outermost_value() {
+    saved! {
+        #[serde(tag = "kind")] enum Before { #[default] Poor, Rich { gold: u32 } }
+        #[serde(tag = "kind")] enum Later { #[default] Poor, Rich { gold: u8 } }
+    }
+    let message = message(patched!(Before::Rich { gold: 256 }, Before => Later));
+    assert!(message.starts_with("`data` of entity 1 (Warden) cannot be read"), "{message}");
+}
+
+#[test]
 fn a_removed_field_is_named_under_deny_unknown_fields() {
     saved! { #[serde(deny_unknown_fields)] struct Later { gold: u32 } }
     let message = message(patched!(Some(PURSE), Option<Purse> => Option<Later>));
@@ -233,6 +254,7 @@ mechanics! {
     (Hexer, Player, Hexer)
 }
 mechanics!(stateless: (), pub struct Hexer; pub enum Spell { Fire } (Hexer, Player));
+mechanics!(optional: Option<u8>, pub struct Hexer; pub enum Spell { Fire } (Hexer, Player));
 
 #[test]
 fn states_controllers_and_skills_change_as_data_does() {
@@ -256,7 +278,7 @@ fn states_controllers_and_skills_change_as_data_does() {
 }
 
 #[test]
-fn a_status_may_lose_its_state_but_one_that_it_gains_is_missed() {
+fn a_status_may_lose_its_state_and_gain_only_an_optional_one() {
     let spawn = || Spawn::new("Witch", Stats::default());
     let cursed = spawn().status(first::Curse, 7, Lasts::Forever);
     let bytes = Setup::new(first::Game, [spawn()], [cursed]).start().unwrap().save().unwrap();
@@ -265,6 +287,8 @@ fn a_status_may_lose_its_state_but_one_that_it_gains_is_missed() {
         message(BattleEngine::<first::Game>::load(&later.save().unwrap())),
         "`statuses.Curse` of entity 1 (Witch) cannot be read: the status `Curse` needs a `state`"
     );
+    let optional = BattleEngine::<optional::Game>::load(&later.save().unwrap()).unwrap();
+    assert_eq!(optional.entity(EntityId::new(1)).unwrap().status(optional::Curse), Some(None));
 }
 
 #[test]
@@ -275,6 +299,17 @@ fn a_tuple_of_mechanics_cannot_change_its_length() {
     let message = message(BattleEngine::<second::Game>::load(&bytes));
     assert!(message.starts_with("`controller.Twin"), "{message}");
     assert!(message.contains("of entity 1 (Witch)"), "{message}");
+}
+
+#[test]
+fn a_file_of_format_1_takes_a_new_variant_at_the_end() {
+    let bytes = {
+        version!(Old, Class, ());
+        crate::tamper::format_1(b"MBSV", &duel(Old, Class::Thief(2), ()))
+    };
+    saved! { enum Later { #[default] Knight, Mage { mana: u32 }, Thief(u32), Monk } }
+    version!(New, Later, ());
+    assert_eq!(wardens_data(&BattleEngine::<New>::load(&bytes).unwrap()), Later::Thief(2));
 }
 
 #[test]
