@@ -100,6 +100,17 @@ fn a_whole_entity_reads_from_a_file() {
         format!("{:?}", toml::from_str::<Spawn<Stock>>(text).unwrap()),
         format!("{expected:?}")
     );
+    let text = r#"(
+        name: "Mirror Queen",
+        stats: (max_hp: 200, atk: 16),
+        hp: Some(150),
+        statuses: { "Shield": (state: 20), "Stun": (lasts: Turns(1)) },
+        controller: Some({ "Reflect": (ratio: "75%") }),
+    )"#;
+    assert_eq!(
+        format!("{:?}", ron::from_str::<Spawn<Stock>>(text).unwrap()),
+        format!("{expected:?}")
+    );
     assert!(
         toml::to_string(&expected.status(Guard, (), Lasts::Turns(0)))
             .unwrap_err()

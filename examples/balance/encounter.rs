@@ -49,7 +49,7 @@ impl Encounter {
         let explain = |error: toml::de::Error| {
             let at = error.span().map_or(0, |span| span.start);
             let source = text.lines().nth(line_at(text, at) - 1).unwrap_or_default().trim();
-            located(text, at, &format!("{}\n    {source}", error.message()))
+            located(text, at, &format!("{}\n    {source}{}", error.message(), pasted(source)))
         };
         let document = Value::Table(toml::from_str(text).map_err(explain)?);
         check_shape(&document, text)?;
@@ -113,6 +113,15 @@ fn decode(bytes: &[u8]) -> Result<String> {
         return Err(format!("line {line}: this is not {encoding}; save the file as UTF-8").into());
     }
     Ok(text)
+}
+
+/// Points out what text from a web page or a chat brings with it.
+fn pasted(line: &str) -> &'static str {
+    match line {
+        _ if line.starts_with("```") => "\nThis is Markdown's fence, and no part of the file.",
+        _ if line.contains('\u{a0}') => "\nThis line has a no-break space: type a plain one.",
+        _ => "",
+    }
 }
 
 /// Serde would say that it expected "a sequence" or "a map", and not how to write one.
@@ -230,6 +239,13 @@ mod tests {
         ] {
             let error = Encounter::parse(&SAMPLE.replace(right, wrong)).err().unwrap().to_string();
             assert!(error.starts_with(expected), "{error}");
+        }
+    }
+
+    #[test]
+    fn what_pasting_brings_is_named() {
+        for (text, cause) in [("```toml", "fence"), ("spread =\u{a0}'20%'", "no-break space")] {
+            assert!(Encounter::parse(text).err().unwrap().to_string().contains(cause));
         }
     }
 

@@ -122,7 +122,7 @@ impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Lenient<S> {
 }
 
 /// Takes each way that a format has of writing a unit struct or an empty one.
-struct NoSettings;
+pub(super) struct NoSettings;
 
 impl<'de> Visitor<'de> for NoSettings {
     type Value = ();

@@ -21,9 +21,8 @@ use self::{
     whole::{optional, whole},
 };
 pub(crate) use self::{
-    nothing::{Empty, MaybeUnit, NOTHING, maybe_unit},
-    percentage::{RATIO, spread, within_battle},
-    whole::whole_float,
+    nothing::{Empty, MaybeUnit, maybe_unit},
+    percentage::{spread, within_battle},
 };
 use crate::ratio::Ratio;
 

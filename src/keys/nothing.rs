@@ -1,24 +1,45 @@
 //! Data, shared data and status states, which may be zero-sized.
+//!
+//! Format 2 leaves `()` out and reads any value as one, so that a game can gain and lose its data
+//! as it would a field. It stores any other zero-sized value, since an enum of one variant may grow.
+//! Other formats have [`Empty`] for them all.
 
-use core::fmt::{self, Display};
+use core::{
+    any::type_name,
+    fmt::{self, Display},
+    marker::PhantomData,
+};
 
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
-    de::{Error, Visitor},
+    de::{Error, IgnoredAny, Visitor},
 };
 
-use super::lenient;
+use super::lenient::{NoSettings, lenient};
+use crate::cbor::{NOTHING, is_writer};
 
-/// The name of the newtype around a zero-sized field. The library's format leaves such a field out
-/// and reads any value as one, so that a game can gain and lose its data as it would a field.
-pub(crate) const NOTHING: &str = "$miniboss::Nothing";
-
-/// What stands for a zero-sized value in other formats, because TOML has no unit.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an empty table, {}")]
+/// What stands for a zero-sized value, because TOML has no unit.
+#[derive(Serialize)]
 pub(crate) struct Empty {}
 
-/// Writes a value as it is, unless it is zero-sized.
+impl<'de> Deserialize<'de> for Empty {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let read = if from.is_human_readable() {
+            from.deserialize_any(NoSettings)
+        } else {
+            from.deserialize_struct("Empty", &[], NoSettings)
+        };
+        read.map(|()| Self {})
+    }
+}
+
+#[inline]
+fn is_unit<T>() -> bool {
+    type_name::<T>() == type_name::<()>()
+}
+
+/// Writes a value that may be zero-sized.
 pub(crate) struct MaybeUnit<'a, T>(pub &'a T);
 
 impl<T: Serialize> Serialize for MaybeUnit<'_, T> {
@@ -28,6 +49,8 @@ impl<T: Serialize> Serialize for MaybeUnit<'_, T> {
             self.0.serialize(to)
         } else if to.is_human_readable() {
             Empty {}.serialize(to)
+        } else if is_writer::<S>() && !is_unit::<T>() {
+            self.0.serialize(to)
         } else {
             to.serialize_newtype_struct(NOTHING, &Empty {})
         }
@@ -42,31 +65,35 @@ pub(crate) fn maybe_unit<'de, T: Deserialize<'de> + Default, D: Deserializer<'de
     from: D,
 ) -> Result<T, D::Error> {
     if size_of::<T>() != 0 {
-        return lenient(key, from);
+        lenient(key, from)
     } else if from.is_human_readable() {
         let needless = |_| Error::custom(format_args!("{owner} has no `{key}`: leave it out"));
-        Empty::deserialize(from).map_err(needless)?;
+        Empty::deserialize(from).map(|_| T::default()).map_err(needless)
     } else {
-        from.deserialize_newtype_struct(NOTHING, Nothing)?;
+        from.deserialize_newtype_struct(NOTHING, ZeroSized(PhantomData))
     }
-    Ok(T::default())
 }
 
-struct Nothing;
+struct ZeroSized<T>(PhantomData<T>);
 
-impl<'de> Visitor<'de> for Nothing {
-    type Value = Empty;
+impl<'de, T: Deserialize<'de> + Default> Visitor<'de> for ZeroSized<T> {
+    type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("nothing")
     }
 
-    fn visit_unit<E: Error>(self) -> Result<Empty, E> {
-        Ok(Empty {})
+    /// Format 2 calls this.
+    fn visit_some<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
+        if is_unit::<T>() {
+            IgnoredAny::deserialize(from).map(|_| T::default())
+        } else {
+            T::deserialize(from)
+        }
     }
 
     #[inline]
-    fn visit_newtype_struct<D: Deserializer<'de>>(self, from: D) -> Result<Empty, D::Error> {
-        Empty::deserialize(from)
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
+        Empty::deserialize(from).map(|_| T::default())
     }
 }

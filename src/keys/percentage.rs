@@ -8,10 +8,7 @@ use serde::{
 };
 
 use super::name_key;
-use crate::ratio::Ratio;
-
-/// The name of the newtype around basis points, by which the library's format knows a ratio.
-pub(crate) const RATIO: &str = "$miniboss::Ratio";
+use crate::{cbor::RATIO, ratio::Ratio};
 
 impl Serialize for Ratio {
     #[inline]

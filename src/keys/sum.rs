@@ -8,7 +8,7 @@ use serde::{
     de::{Error, Unexpected, Visitor},
 };
 
-use super::whole_float;
+use crate::cbor::whole_float;
 
 pub fn serialize<S: Serializer>(sum: &u128, to: S) -> Result<S::Ok, S::Error> {
     match i64::try_from(*sum) {
@@ -63,6 +63,11 @@ impl Visitor<'_> for Digits {
     fn visit_f64<E: Error>(self, sum: f64) -> Result<u128, E> {
         let whole = whole_float(sum).ok_or_else(|| E::invalid_value(Unexpected::Float(sum), &self));
         self.visit_i64(whole?)
+    }
+
+    /// MessagePack's form, as serde's buffers for `tag`, `untagged` and `flatten` hand it on.
+    fn visit_bytes<E: Error>(self, sum: &[u8]) -> Result<u128, E> {
+        sum.try_into().map(u128::from_be_bytes).map_err(|_| E::invalid_length(sum.len(), &self))
     }
 
     fn visit_str<E: Error>(self, sum: &str) -> Result<u128, E> {

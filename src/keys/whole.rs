@@ -5,6 +5,7 @@ use core::{fmt, ops::RangeInclusive};
 use serde::de::{Deserialize, Deserializer, Error, Unexpected, Visitor};
 
 use super::name_key;
+use crate::cbor::whole_float;
 
 #[inline]
 pub(super) fn whole<'de, const MIN: u32, D: Deserializer<'de>>(
@@ -24,12 +25,6 @@ pub(super) fn optional<'de, D: Deserializer<'de>>(
     from: D,
 ) -> Result<Option<u32>, D::Error> {
     from.deserialize_option(Optional(key))
-}
-
-/// The integer that a float stands for. From 2^53 up it could stand for several.
-pub(crate) fn whole_float(value: f64) -> Option<i64> {
-    let whole = value as i64;
-    (whole as f64 == value && whole.unsigned_abs() < 1 << 53).then_some(whole)
 }
 
 pub(super) struct Whole {

@@ -6,14 +6,16 @@ use serde::Serialize;
 
 use super::{
     Savable,
-    cbor::{Written, difference},
     envelope::{Format, HEADER, Kind, SAVE},
     error::{LoadError, SaveError},
     form::BattleForm,
     format_1, format_2,
     place::Place,
 };
-use crate::{Battle, BattleEngine};
+use crate::{
+    Battle, BattleEngine,
+    cbor::{Lists, Written, difference},
+};
 
 impl<R: Savable> BattleEngine<R> {
     /// The battle in the library's byte format, which stores the game's fields and variants by
@@ -93,31 +95,51 @@ pub(super) fn load<C: Contents>(bytes: &[u8]) -> Result<C, LoadError> {
 }
 
 pub(super) fn save<C: Contents>(contents: &C) -> Result<Vec<u8>, SaveError> {
-    let written = format_2::write(&contents.as_format_2())?;
-    let Err(error) = check(&written, C::from_format_2(&written.bytes[HEADER..])) else {
+    let written = format_2::write(&contents.as_format_2(), Lists::Counted)?;
+    let Err(error) = check(contents, &written, C::from_format_2(&written.bytes[HEADER..])) else {
         return Ok(C::KIND.seal(Format::Two, written.bytes));
     };
-    // Some types read back only by position, such as one that renames a field in one direction.
+    // Some values read back only by position, such as one that renames a field in one direction.
     match format_1::write(contents.battle(), contents) {
-        Ok(bytes) if check(&written, C::from_format_1(&bytes[HEADER..])).is_ok() => {
+        Ok(bytes) if check(contents, &written, C::from_format_1(&bytes[HEADER..])).is_ok() => {
             Ok(C::KIND.seal(Format::One, bytes))
         }
         _ => Err(error),
     }
 }
 
-/// Checks that what has been loaded writes as the original did.
-fn check<C: Contents>(original: &Written, loaded: Result<C, LoadError>) -> Result<(), SaveError> {
-    let unloadable = |error| SaveError::Unloadable(Box::new(error));
-    let loaded = match &loaded {
-        Ok(loaded) => format_2::write(&loaded.as_format_2())?,
-        Err(error) => return Err(unloadable(error.clone())),
+/// Checks that what has been `loaded` writes as the `original` was `written`.
+fn check<C: Contents>(
+    original: &C,
+    written: &Written,
+    loaded: Result<C, LoadError>,
+) -> Result<(), SaveError> {
+    let loaded = loaded.as_ref().map_err(|error| unloadable(error.clone()))?;
+    let again = format_2::write(&loaded.as_format_2(), Lists::Counted)?;
+    if again.bytes != written.bytes {
+        compare(original, loaded)?;
+    }
+    if again.types != written.types {
+        return Err(SaveError::Altered("an `untagged` enum".into()));
+    }
+    Ok(())
+}
+
+/// Checks that they differ in nothing but the order within lists and maps.
+#[cold]
+fn compare<C: Contents>(original: &C, loaded: &C) -> Result<(), SaveError> {
+    let write = |contents: &C| format_2::write(&contents.as_format_2(), Lists::Open);
+    let pair = [write(original)?, write(loaded)?];
+    let found = difference(pair.each_ref().map(|written| &written.bytes[HEADER..]));
+    let Some((body, stop)) = found.map_err(|fault| unloadable(fault.into()))? else {
+        return Ok(());
     };
-    let found = difference([original, &loaded].map(|written| &written.bytes[HEADER..]));
-    let place = match found.map_err(|_| unloadable(LoadError::Mismatch))? {
-        None if loaded.types == original.types => return Ok(()),
-        None => "an `untagged` enum".into(),
-        Some((body, stop)) => Place::find(body, &stop).map_err(unloadable)?.to_string(),
-    };
-    Err(SaveError::Altered(place.into()))
+    Err(SaveError::Altered(Place::find(body, &stop).map_err(unloadable)?.to_string().into()))
+}
+
+fn unloadable(error: LoadError) -> SaveError {
+    match error {
+        LoadError::TooDeep => SaveError::TooDeep,
+        other => SaveError::Unloadable(Box::new(other)),
+    }
 }

@@ -3,12 +3,16 @@
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
-    cbor::{self, Cause, Fault, Reader, Written},
     envelope::{HEADER, begin},
     error::{LoadError, SaveError},
     place::Place,
 };
-use crate::{Rules, battle::rules::Variants, effects::stack::Layout};
+use crate::{
+    Rules,
+    battle::rules::Variants,
+    cbor::{self, Cause, Fault, Lists, Reader, Written},
+    effects::stack::Layout,
+};
 
 /// A body that most battles fit.
 const USUAL: usize = 1_000;
@@ -16,9 +20,9 @@ const USUAL: usize = 1_000;
 const LARGE: usize = 1 << 20;
 
 /// A blank header and `contents`.
-pub(super) fn write(contents: &impl Serialize) -> Result<Written, SaveError> {
+pub(super) fn write(contents: &impl Serialize, lists: Lists) -> Result<Written, SaveError> {
     let attempt = |expected, room| {
-        cbor::write(contents, begin(expected)?, room).map_err(|fault| match *fault.0 {
+        cbor::write(contents, begin(expected)?, room, lists).map_err(|fault| match *fault.0 {
             Cause::TooDeep => SaveError::TooDeep,
             _ => SaveError::Unserialisable,
         })

@@ -1,6 +1,5 @@
 //! Saves, checksums and replays.
 
-mod cbor;
 mod checksum;
 mod envelope;
 pub(crate) mod error;

@@ -9,11 +9,11 @@ use core::fmt;
 
 use serde::{Deserialize, de::IgnoredAny};
 
-use super::{
+use super::error::LoadError;
+use crate::{
+    EntityId,
     cbor::{Reader, Step},
-    error::LoadError,
 };
-use crate::EntityId;
 
 pub(super) struct Place {
     entity: Option<EntityId>,

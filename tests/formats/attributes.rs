@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use miniboss::{limits::MAX_NESTING, *};
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{
+    Deserialize, Deserializer, Serialize, Serializer,
+    de::{SeqAccess, Visitor},
+};
 
 use crate::{
     tamper,
@@ -155,6 +158,32 @@ fn a_type_that_reads_back_only_by_position_is_saved_in_format_1() {
 }
 
 #[test]
+fn a_reader_written_for_postcard_is_told_a_lists_length() {
+    struct Counted;
+
+    impl<'de> Visitor<'de> for Counted {
+        type Value = Vec<u8>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("a list")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<u8>, A::Error> {
+            (0..items.size_hint().unwrap())
+                .map(|_| items.next_element().map(Option::unwrap))
+                .collect()
+        }
+    }
+
+    fn counted<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<u8>, D::Error> {
+        from.deserialize_seq(Counted)
+    }
+    saved! { struct Bag(#[serde(deserialize_with = "counted")] Vec<u8>); }
+    version!(Game, Bag, ());
+    assert_eq!(round_trip(Game, Bag(vec![4, 5, 6])), 2);
+}
+
+#[test]
 fn a_file_that_would_not_load_is_not_written() {
     saved! { struct Bag { size: u8, #[serde(skip_serializing_if = "Vec::is_empty")] items: Vec<u8> } }
     version!(Game, (), Bag);
@@ -177,7 +206,11 @@ fn a_file_that_would_load_with_other_values_is_not_written() {
             #[serde(skip_deserializing)] unread: u8,
             #[serde(default = "five", skip_serializing_if = "is_one")] misjudged: u8,
             alike: Alike,
+            #[serde(deserialize_with = "swapped")] pair: (u8, u8),
         }
+    }
+    fn swapped<'de, D: Deserializer<'de>>(from: D) -> Result<(u8, u8), D::Error> {
+        Deserialize::deserialize(from).map(|(first, second)| (second, first))
     }
     fn is_one(value: &u8) -> bool {
         *value == 1
@@ -188,6 +221,7 @@ fn a_file_that_would_load_with_other_values_is_not_written() {
     for (lossy, place) in [
         (Lossy { unread: 1, ..whole.clone() }, "`data.unread` of entity 1 (Warden)"),
         (Lossy { misjudged: 1, ..whole.clone() }, "`data.misjudged` of entity 1 (Warden)"),
+        (Lossy { pair: (1, 2), ..whole.clone() }, "`data.pair.0` of entity 1 (Warden)"),
         (Lossy { alike: Alike::Large(1), ..whole }, "an `untagged` enum"),
     ] {
         assert_eq!(duel(Game, lossy, ()).save(), Err(SaveError::Altered(place.into())));
@@ -227,8 +261,11 @@ fn nesting_is_limited_on_writing_and_on_reading() {
     let lists = |depth| [vec![0x81; depth - 1], vec![0x80]].concat();
     // The battle is a level too.
     let deepest = MAX_NESTING - 1;
-    assert!(duel(Game, (), tree(deepest)).save().is_ok());
-    assert_eq!(duel(Game, (), tree(deepest + 1)).save(), Err(SaveError::TooDeep));
+    let format = |depth| duel(Game, (), tree(depth)).save().map(|bytes| bytes[4]);
+    assert_eq!(
+        [deepest, deepest + 1, 4 * MAX_NESTING - 1, 4 * MAX_NESTING].map(format),
+        [Ok(2), Ok(1), Ok(1), Err(SaveError::TooDeep)]
+    );
     let load = |depth| BattleEngine::<Game>::load(&with_shared(&lists(depth))).map(drop);
     assert_eq!(load(deepest), Ok(()));
     assert_eq!([deepest + 1, 1_000_000].map(load), [(); 2].map(|()| Err(LoadError::TooDeep)));

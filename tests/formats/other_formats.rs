@@ -1,4 +1,4 @@
-//! The library's types in JSON, TOML, RON and CBOR, alone and inside a game's own wrappers.
+//! The library's types in JSON, TOML, RON, CBOR and MessagePack, alone and inside a game's own wrappers.
 
 use std::collections::BTreeMap;
 
@@ -70,10 +70,16 @@ fn survives_wrappers<T: Clone + Serialize + DeserializeOwned>(value: &T) {
         Untagged::Fight(value.clone()),
         Flat { slot: 1, inner: BTreeMap::from([("inner".into(), value.clone())]) },
     );
-    let [original, json, cbor] =
-        [&wrapped, &through_json(&wrapped), &through_cbor(&wrapped).unwrap()]
-            .map(|copy| serde_json::to_string(copy).unwrap());
-    assert_eq!([&json, &cbor], [&original; 2]);
+    let copies = [
+        through_json(&wrapped),
+        through_cbor(&wrapped).unwrap(),
+        ron::from_str(&ron::to_string(&wrapped).unwrap()).unwrap(),
+        rmp_serde::from_slice(&rmp_serde::to_vec_named(&wrapped).unwrap()).unwrap(),
+    ];
+    let original = serde_json::to_string(&wrapped).unwrap();
+    for (at, copy) in copies.iter().enumerate() {
+        assert_eq!(serde_json::to_string(copy).unwrap(), original, "format {at}");
+    }
 }
 
 #[test]

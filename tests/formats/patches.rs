@@ -1,6 +1,6 @@
 //! The table in `docs/save-format.md`: what a patch to a game does to its players' saves.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use miniboss::*;
 use serde::{Deserialize, Serialize};
@@ -196,6 +196,30 @@ fn a_unit_struct_may_gain_fields_and_lose_them() {
     assert_eq!(patched!(vec![Later { rank: 2 }], Vec<Later> => Vec<Badge>), Ok(vec![Badge]));
 }
 
+#[test]
+fn a_zero_sized_type_changes_as_any_other() {
+    saved! {
+        enum Only { #[default] Monk }
+        enum Later { #[default] Knight, Monk }
+    }
+    assert_eq!(patched!(Only::Monk, Only => Later), Ok(Later::Monk));
+    assert!(message(patched!(Later::Knight, Later => Only)).contains("unknown variant `Knight`"));
+    assert_eq!(patched!((), () => Only), Ok(Only::Monk));
+    assert_eq!(patched!(Only::Monk, Only => ()), Ok(()));
+}
+
+#[test]
+fn a_value_that_changes_its_shape_is_read_as_serde_reads_it() {
+    saved! { #[serde(default)] struct Later { gold: u32 } }
+    type Before = (Vec<u32>, Vec<u8>, Class, Ratio);
+    type After = (Purse, BTreeSet<u8>, Later, String);
+    let before = (vec![70_000, 3], vec![1, 1], Class::Thief(2), Ratio::ONE);
+    assert_eq!(
+        patched!(Some(before), Option<Before> => Option<After>),
+        Ok(Some((PURSE, BTreeSet::from([1]), Later { gold: 0 }, "100%".into())))
+    );
+}
+
 /// A version of a game with a status, a controller and a skill of its own.
 macro_rules! mechanics {
     ($module:ident: $state:ty, $hexer:item $spell:item $tuple:ty) => {
@@ -211,7 +235,7 @@ macro_rules! mechanics {
 
             impl Passive for Curse {}
 
-            #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
             $hexer
 
             impl Controller<Game> for Hexer {}
@@ -254,6 +278,8 @@ mechanics! {
     (Hexer, Player, Hexer)
 }
 mechanics!(stateless: (), pub struct Hexer; pub enum Spell { Fire } (Hexer, Player));
+mechanics!(unit: Hexer, pub struct Hexer; pub enum Spell { Fire } (Hexer, Player));
+mechanics!(grown: second::Hexer, pub struct Hexer; pub enum Spell { Fire } (Hexer, Player));
 mechanics!(optional: Option<u8>, pub struct Hexer; pub enum Spell { Fire } (Hexer, Player));
 
 #[test]
@@ -289,6 +315,16 @@ fn a_status_may_lose_its_state_and_gain_only_an_optional_one() {
     );
     let optional = BattleEngine::<optional::Game>::load(&later.save().unwrap()).unwrap();
     assert_eq!(optional.entity(EntityId::new(1)).unwrap().status(optional::Curse), Some(None));
+}
+
+#[test]
+fn a_zero_sized_state_may_grow() {
+    let spawn = || Spawn::new("Witch", Stats::default());
+    let cursed = spawn().status(unit::Curse, unit::Hexer, Lasts::Forever);
+    let bytes = Setup::new(unit::Game, [spawn()], [cursed]).start().unwrap().save().unwrap();
+    let later = BattleEngine::<grown::Game>::load(&bytes).unwrap();
+    let state = later.entity(EntityId::new(1)).unwrap().status(grown::Curse);
+    assert_eq!(state, Some(second::Hexer { rage: 0 }));
 }
 
 #[test]

@@ -14,10 +14,15 @@ use serde::{
 };
 
 use super::{
-    Fault,
+    Fault, NOTHING, RATIO,
     item::{Item, Left, Reader},
 };
-use crate::keys::{NOTHING, RATIO, whole_float};
+
+/// The integer that a float stands for. From 2^53 up it could stand for several.
+pub(crate) fn whole_float(value: f64) -> Option<i64> {
+    let whole = value as i64;
+    (whole as f64 == value && whole.unsigned_abs() < 1 << 53).then_some(whole)
+}
 
 impl<'de> Reader<'de> {
     fn visit<V: Visitor<'de>>(&mut self, item: Item<'de>, visitor: V) -> Result<V::Value, Fault> {
@@ -71,6 +76,9 @@ impl<'de> Reader<'de> {
         let whole = match item {
             Item::Single(value) => whole_float(value.into()),
             Item::Double(value) => whole_float(value),
+            Item::Ratio(_) => {
+                return Err(Fault::invalid_type(Unexpected::Other("a ratio"), &visitor));
+            }
             _ => None,
         };
         match whole {
@@ -203,7 +211,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         visitor: V,
     ) -> Result<V::Value, Fault> {
         match name {
-            NOTHING => self.deserialize_any(IgnoredAny).and_then(|_| visitor.visit_unit()),
+            NOTHING => visitor.visit_some(self),
             RATIO => match self.item()? {
                 Item::Ratio(ratio) => {
                     visitor.visit_newtype_struct(ratio.basis_points().into_deserializer())
@@ -264,6 +272,14 @@ struct Contents<'a, 'de> {
     is_struct: bool,
 }
 
+impl Contents<'_, '_> {
+    /// A file may claim any count, but each item takes a byte.
+    #[inline]
+    fn hint(&self) -> Option<usize> {
+        self.left.map(|left| left.min(self.reader.rest().len()))
+    }
+}
+
 impl<'de> SeqAccess<'de> for Contents<'_, 'de> {
     type Error = Fault;
 
@@ -276,6 +292,11 @@ impl<'de> SeqAccess<'de> for Contents<'_, 'de> {
             return Ok(None);
         }
         seed.deserialize(&mut *self.reader).map(Some)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> Option<usize> {
+        self.hint()
     }
 }
 
@@ -306,6 +327,11 @@ impl<'de> MapAccess<'de> for Contents<'_, 'de> {
     #[inline]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
         seed.deserialize(&mut *self.reader)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> Option<usize> {
+        self.hint()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Writing a value.
 
 use alloc::vec::Vec;
-use core::convert::Infallible;
+use core::{any::type_name, convert::Infallible};
 
 use cbor4ii::core::{
     enc::{self, Encode},
@@ -9,13 +9,28 @@ use cbor4ii::core::{
 };
 use serde::ser::{self, Serialize, Serializer};
 
-use super::{Cause, FRACTION_TAG, Fault, RATIO_EXPONENT, SOME_TAG};
-use crate::{
-    keys::{NOTHING, RATIO},
-    limits::MAX_NESTING,
-};
+use super::{Cause, FRACTION_TAG, Fault, NOTHING, RATIO, RATIO_EXPONENT, SOME_TAG};
+use crate::limits::MAX_NESTING;
 
-pub(in crate::save) struct Written {
+/// Past what can be read, so that a value that is too deep for this format alone can still be
+/// compared with its copy from another.
+const MAX_DEPTH: usize = 4 * MAX_NESTING;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Lists {
+    /// A list has its length before it if serde knows it, as a map does.
+    Counted,
+    /// Only a tuple does, which tells [`difference`](super::difference) where order matters.
+    Open,
+}
+
+/// Whether `S` writes this format. Serde has no way to ask.
+#[inline]
+pub(crate) fn is_writer<S: Serializer>() -> bool {
+    type_name::<S::Error>() == type_name::<Fault>()
+}
+
+pub(crate) struct Written {
     pub bytes: Vec<u8>,
     /// How many bytes were thrown away for want of room. Unless it is 0, `bytes` is of no use.
     pub dropped: usize,
@@ -38,13 +53,14 @@ impl Written {
 }
 
 /// Writes `value` after `bytes`. Past `room` it only counts, so that it can be refused cheaply.
-pub(in crate::save) fn write(
+pub(crate) fn write(
     value: &impl Serialize,
     bytes: Vec<u8>,
     room: usize,
+    lists: Lists,
 ) -> Result<Written, Fault> {
     let written = Written { bytes, dropped: 0, types: 0 };
-    let mut writer = Writer { written, room, depth: 0, somes: 0, somes_at: 0 };
+    let mut writer = Writer { written, room, lists, depth: 0, somes: 0, somes_at: 0 };
     value.serialize(&mut writer)?;
     Ok(writer.written)
 }
@@ -52,6 +68,7 @@ pub(in crate::save) fn write(
 struct Writer {
     written: Written,
     room: usize,
+    lists: Lists,
     depth: usize,
     /// How many `Some`s are around the item that starts at `somes_at`.
     somes: usize,
@@ -115,7 +132,7 @@ impl Writer {
     #[inline]
     fn descend(&mut self) -> Result<(), Fault> {
         self.depth += 1;
-        if self.depth > MAX_NESTING { Err(Cause::TooDeep.into()) } else { Ok(()) }
+        if self.depth > MAX_DEPTH { Err(Cause::TooDeep.into()) } else { Ok(()) }
     }
 
     #[inline]
@@ -139,9 +156,10 @@ impl Writer {
         let depth = self.depth;
         self.descend()?;
         done(match shape {
-            Shape::Tuple(len) => Array::bounded(len, self),
-            Shape::List => Array::unbounded(self),
-            Shape::Table => Map::unbounded(self),
+            Shape::List(Some(len)) => Array::bounded(len, self),
+            Shape::List(None) => Array::unbounded(self),
+            Shape::Table(Some(len)) => Map::bounded(len, self),
+            Shape::Table(None) => Map::unbounded(self),
         });
         Ok(Open { writer: self, shape, depth })
     }
@@ -155,13 +173,11 @@ impl Writer {
     }
 }
 
-/// Only a tuple has its length before it. Serde may not know the others', and a reader can tell
-/// from this whether order matters.
+/// With no length, a break ends it. A struct has none, since it may yet leave a field out.
 #[derive(Clone, Copy)]
 enum Shape {
-    Tuple(usize),
-    List,
-    Table,
+    List(Option<usize>),
+    Table(Option<usize>),
 }
 
 macro_rules! scalars {
@@ -271,19 +287,19 @@ impl<'a> Serializer for &'a mut Writer {
     }
 
     #[inline]
-    fn serialize_seq(self, _: Option<usize>) -> Result<Open<'a>, Fault> {
-        self.open(Shape::List)
+    fn serialize_seq(self, len: Option<usize>) -> Result<Open<'a>, Fault> {
+        self.open(Shape::List(len.filter(|_| self.lists == Lists::Counted)))
     }
 
     #[inline]
     fn serialize_tuple(self, len: usize) -> Result<Open<'a>, Fault> {
-        self.open(Shape::Tuple(len))
+        self.open(Shape::List(Some(len)))
     }
 
     #[inline]
     fn serialize_tuple_struct(self, name: Name, len: usize) -> Result<Open<'a>, Fault> {
         self.note(name);
-        self.open(Shape::Tuple(len))
+        self.open(Shape::List(Some(len)))
     }
 
     #[inline]
@@ -294,18 +310,18 @@ impl<'a> Serializer for &'a mut Writer {
         variant: Name,
         len: usize,
     ) -> Result<Open<'a>, Fault> {
-        self.open_variant(name, variant, Shape::Tuple(len))
+        self.open_variant(name, variant, Shape::List(Some(len)))
     }
 
     #[inline]
-    fn serialize_map(self, _: Option<usize>) -> Result<Open<'a>, Fault> {
-        self.open(Shape::Table)
+    fn serialize_map(self, len: Option<usize>) -> Result<Open<'a>, Fault> {
+        self.open(Shape::Table(len))
     }
 
     #[inline]
     fn serialize_struct(self, name: Name, _: usize) -> Result<Open<'a>, Fault> {
         self.note(name);
-        self.open(Shape::Table)
+        self.open(Shape::Table(None))
     }
 
     #[inline]
@@ -316,7 +332,7 @@ impl<'a> Serializer for &'a mut Writer {
         variant: Name,
         _: usize,
     ) -> Result<Open<'a>, Fault> {
-        self.open_variant(name, variant, Shape::Table)
+        self.open_variant(name, variant, Shape::Table(None))
     }
 }
 
@@ -346,7 +362,7 @@ impl Open<'_> {
     #[inline]
     fn close(self) -> Result<(), Fault> {
         self.writer.depth = self.depth;
-        if !matches!(self.shape, Shape::Tuple(_)) {
+        if matches!(self.shape, Shape::List(None) | Shape::Table(None)) {
             done(Array::end(self.writer));
         }
         Ok(())

@@ -1,5 +1,5 @@
 //! Comparing two written values. A `HashMap` or a `HashSet` comes back in another order, so only a
-//! tuple's order counts.
+//! tuple's order counts. Both must be written with [`Lists::Open`](super::Lists::Open).
 
 use alloc::{collections::BTreeMap, vec::Vec};
 
@@ -11,11 +11,11 @@ use super::{
 };
 
 /// The innermost value in which they differ: the bytes that hold it, and a reader just past its head.
-pub(in crate::save) fn difference<'de>(
+pub(crate) fn difference<'de>(
     bytes: [&'de [u8]; 2],
 ) -> Result<Option<(&'de [u8], Reader<'de>)>, Fault> {
     let mut pair = bytes.map(Reader::new);
-    if bytes[0] == bytes[1] || digest(&mut { pair[0] })? == digest(&mut { pair[1] })? {
+    if digest(&mut { pair[0] })? == digest(&mut { pair[1] })? {
         return Ok(None);
     }
     let (side, mut found) = loop {

@@ -33,7 +33,7 @@ pub(super) type Left = Option<usize>;
 
 /// A place in some CBOR.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::save) struct Reader<'de> {
+pub(crate) struct Reader<'de> {
     rest: &'de [u8],
     depth: usize,
 }

@@ -16,12 +16,19 @@ use alloc::{
 };
 use core::fmt::Display;
 
-pub(super) use self::{
+pub(crate) use self::{
     compare::difference,
     item::Reader,
     path::Step,
-    write::{Written, write},
+    read::whole_float,
+    write::{Lists, Written, is_writer, write},
 };
+
+/// The name of a newtype around basis points, by which a ratio is known.
+pub(crate) const RATIO: &str = "$miniboss::Ratio";
+/// The name of a newtype around a zero-sized field. Writing leaves the field out, and reading calls
+/// `visit_some` with whatever is there.
+pub(crate) const NOTHING: &str = "$miniboss::Nothing";
 
 /// RFC 8949's decimal fraction, which holds an exponent and a mantissa.
 const FRACTION_TAG: u64 = 4;
@@ -33,10 +40,10 @@ const SOME_TAG: u64 = 0x4d42;
 /// It is boxed so that every result on the way is small.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
-pub(super) struct Fault(pub Box<Cause>);
+pub(crate) struct Fault(pub Box<Cause>);
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Cause {
+pub(crate) enum Cause {
     #[error("the bytes are not CBOR as a save has it")]
     Malformed,
     #[error("values are nested too deeply")]

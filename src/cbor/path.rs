@@ -12,7 +12,7 @@ use super::{
 };
 
 /// One step from a list or a table to a value in it.
-pub(in crate::save) struct Step<'de> {
+pub(crate) struct Step<'de> {
     /// A field, a variant, a map's key or an index.
     pub key: String,
     pub value: Reader<'de>,
