@@ -10,7 +10,7 @@ use serde_json::Value;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const RATIOS: [(&str, &str); 10] = [
+const RATIOS: [(&str, &str); 11] = [
     ("pipeline/boxed", "pipeline/typed"),
     ("pipeline/boxed", "pipeline/batch"),
     ("battle/boxed_quiet", "battle/engine_own_controller"),
@@ -20,6 +20,7 @@ const RATIOS: [(&str, &str); 10] = [
     ("battle/boxed", "battle/engine_events"),
     ("battle/weasel", "battle/engine_events"),
     ("battle/entities_4096", "battle/entities_64"),
+    ("battle/recorded_500", "battle/unrecorded_500"),
     ("battle/simulate_threads_1", "battle/simulate_threads_2"),
 ];
 

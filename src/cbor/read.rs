@@ -250,7 +250,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         }
         match self.item()? {
             Item::Text(name) => visitor.visit_enum(Variant { name, contents: None }),
-            Item::Table(Some(1)) => {
+            Item::Table(Some(1)) if self.major() == Some(major::STRING) => {
                 let name = self.decode()?;
                 self.nested(|inner| visitor.visit_enum(Variant { name, contents: Some(inner) }))
             }

@@ -153,6 +153,7 @@ fn no_value_is_rounded_cut_or_taken_for_another_kind() {
         shorter: (1, 2), (u8, u8) => (u8, u8, u8);
         numbered: BTreeMap::from([(0, 1), (1, 2)]), BTreeMap<u8, u8> => Purse;
         index: 0, u8 => Class;
+        keyed: BTreeMap::from([(0, 1)]), BTreeMap<u8, u8> => Class;
         emptied: Some(5), Option<u8> => ();
     }
 }
@@ -311,7 +312,8 @@ fn a_status_may_lose_its_state_and_gain_only_an_optional_one() {
     let later = BattleEngine::<stateless::Game>::load(&bytes).unwrap();
     assert_eq!(
         message(BattleEngine::<first::Game>::load(&later.save().unwrap())),
-        "`statuses.Curse` of entity 1 (Witch) cannot be read: the status `Curse` needs a `state`"
+        "`statuses.Curse` of entity 1 (Witch) cannot be read: \
+         the status `Curse` needs a `state`, as in { state = … }"
     );
     let optional = BattleEngine::<optional::Game>::load(&later.save().unwrap()).unwrap();
     assert_eq!(optional.entity(EntityId::new(1)).unwrap().status(optional::Curse), Some(None));
