@@ -10,11 +10,12 @@ use serde_json::Value;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const RATIOS: [(&str, &str); 11] = [
+const RATIOS: [(&str, &str); 12] = [
     ("pipeline/boxed", "pipeline/typed"),
     ("pipeline/boxed", "pipeline/batch"),
     ("battle/boxed_quiet", "battle/engine_own_controller"),
     ("battle/boxed_quiet", "battle/engine_untuned"),
+    ("battle/engine_refereed", "battle/engine_own_controller"),
     ("battle/boxed_search", "battle/search"),
     ("battle/engine", "battle/flat"),
     ("battle/boxed", "battle/engine_events"),

@@ -16,6 +16,27 @@ pub enum Luck {
     High,
 }
 
+/// The battle's generator, as a [`Referee`](crate::Referee) draws on it.
+///
+/// A preview runs a formula with every roll at its lowest, and again with every roll at its highest.
+/// So never draw again until a result suits you: there, that loop would not end.
+#[derive(Debug)]
+pub struct Rolls<'a>(pub(crate) &'a mut Dice);
+
+impl Rolls<'_> {
+    /// A uniform draw from 0 to `bound - 1`. A bound of 0 or 1 gives 0 and draws nothing.
+    #[inline]
+    pub fn roll(&mut self, bound: u32) -> u32 {
+        self.0.roll(bound)
+    }
+
+    /// Draws once, and returns `true` with this probability: on the high rolls.
+    #[inline]
+    pub fn chance(&mut self, probability: Ratio) -> bool {
+        self.0.chance(probability)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Dice {
     Seeded(Pcg32),
@@ -54,6 +75,13 @@ impl Dice {
             Self::High => bound.saturating_sub(1),
             _ => 0,
         }
+    }
+
+    /// Draws once, and is true with this probability: on the high rolls.
+    #[inline]
+    pub fn chance(&mut self, probability: Ratio) -> bool {
+        let whole = Ratio::ONE.basis_points();
+        self.roll(whole) >= whole.saturating_sub(probability.basis_points())
     }
 
     /// Scales `power` by a draw from 100% - `spread` to 100% + `spread`, which is at most 100%.

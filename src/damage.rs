@@ -134,7 +134,8 @@ pub enum HitKind {
 pub struct DamageEvent {
     /// Where the hit came from.
     pub kind: HitKind,
-    /// The strike's tags. A reflected hit has none.
+    /// The strike's tags, and any that a [formula](crate::Referee::damage) added. A reflected hit
+    /// has none.
     pub tags: Tags,
     /// The attack after stage 1, multiply.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
@@ -145,6 +146,9 @@ pub struct DamageEvent {
     /// What the defender's statuses took in stage 3, absorb.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
     pub absorbed: u32,
+    /// What the defender's statuses then [prevented](crate::Status::PREVENT).
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
+    pub prevented: u32,
     /// The HP lost in stage 4, land.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
     pub lost: u32,
@@ -162,9 +166,16 @@ impl DamageEvent {
             attack: strike.power,
             damage: 0,
             absorbed: 0,
+            prevented: 0,
             lost: 0,
             reflected: 0,
         }
+    }
+
+    /// The damage that no status has stopped so far.
+    #[inline(always)]
+    pub(crate) const fn unstopped(&self) -> u32 {
+        self.damage - self.absorbed - self.prevented
     }
 }
 

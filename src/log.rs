@@ -33,6 +33,8 @@ pub struct LogEntry<R: Rules> {
     pub round: u32,
     /// The line, with entities' names. For a telegraph it is the key's text, to the letter.
     pub text: String,
+    /// For a telegraph of an aimed move, its target's name.
+    pub aimed_at: Option<String>,
     /// What happened, for a game that styles or translates its lines.
     pub event: Event<R>,
 }
@@ -67,7 +69,11 @@ impl<R: Rules> CombatLog<R> {
 impl<R: Rules> Sink<R> for CombatLog<R> {
     fn record(&mut self, event: Event<R>, cast: Cast<'_, R>) {
         if let Some(text) = describe(&event, cast) {
-            self.entries.push(LogEntry { round: cast.round(), text, event });
+            let aimed_at = match event {
+                Event::Announced { intent, .. } => intent.target.map(|id| name(id, cast).into()),
+                _ => None,
+            };
+            self.entries.push(LogEntry { round: cast.round(), text, aimed_at, event });
         }
     }
 }
@@ -75,13 +81,25 @@ impl<R: Rules> Sink<R> for CombatLog<R> {
 /// Every entry, one to a line.
 impl<R: Rules> fmt::Display for CombatLog<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.entries.iter().try_for_each(|entry| writeln!(f, "{}", entry.text))
+        self.entries.iter().try_for_each(|entry| writeln!(f, "{entry}"))
     }
+}
+
+/// The text, and for an aimed telegraph whom it marks: `It raises both fists... (aimed at Mage)`.
+impl<R: Rules> fmt::Display for LogEntry<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)?;
+        self.aimed_at.iter().try_for_each(|target| write!(f, " (aimed at {target})"))
+    }
+}
+
+fn name<R: Rules>(id: EntityId, cast: Cast<'_, R>) -> &str {
+    cast.entity(id).map_or("Someone", |entity| entity.name())
 }
 
 /// `None` for bookkeeping that a reader would not want.
 fn describe<R: Rules>(event: &Event<R>, cast: Cast<'_, R>) -> Option<String> {
-    let name = |id: EntityId| cast.entity(id).map_or("Someone", |entity| entity.name());
+    let name = |id| name(id, cast);
     let who = event.entity().map_or("", name);
     Some(match *event {
         Event::RoundStarted { round } => format!("Round {round}."),
@@ -94,6 +112,11 @@ fn describe<R: Rules>(event: &Event<R>, cast: Cast<'_, R>) -> Option<String> {
         Event::Acted { action: Action::Skill(skill), .. } => format!("{who} uses {skill}."),
         Event::Refused { .. } => format!("{who} cannot do what it chose."),
         Event::Hit { attacker, damage, .. } => hit(attacker.map_or("", name), who, &damage),
+        Event::Covered { covered, .. } => format!("{who} covers {}.", name(covered)),
+        Event::Missed { attacker, kind: HitKind::Counter, .. } => {
+            format!("{}'s counter misses {who}.", name(attacker))
+        }
+        Event::Missed { attacker, .. } => format!("{} misses {who}.", name(attacker)),
         Event::Healed { amount, .. } => format!("{who} recovers {amount} HP."),
         Event::StatsChanged { stats, .. } => {
             format!(
@@ -102,6 +125,10 @@ fn describe<R: Rules>(event: &Event<R>, cast: Cast<'_, R>) -> Option<String> {
             )
         }
         Event::StatusApplied { status, .. } => format!("{who} has {status}."),
+        Event::StatusRefused { status, resisted: true, .. } => {
+            format!("{who} resists {}.", status.name)
+        }
+        Event::StatusRefused { status, .. } => format!("{who} is protected from {}.", status.name),
         Event::StatusEnded { entity, name } if cast.entity(entity)?.is_up() => {
             format!("{who}'s {name} ends.")
         }
@@ -116,6 +143,9 @@ fn describe<R: Rules>(event: &Event<R>, cast: Cast<'_, R>) -> Option<String> {
         Event::IntentDelayed { .. } => format!("{who}'s move is delayed."),
         Event::IntentMoved { target, .. } => format!("{who} turns on {}.", name(target)),
         Event::IntentCancelled { .. } => format!("{who}'s move is cancelled."),
+        Event::Noted { note, .. } => format!("{who} {note}"),
+        Event::ActionBegan { .. } => format!("{who} acts."),
+        Event::ActionEnded { .. } => format!("{who}'s action ends."),
         Event::LimitReached { limit: Limit::Entities } => {
             "There is no room for anyone else.".into()
         }
@@ -136,15 +166,16 @@ fn describe<R: Rules>(event: &Event<R>, cast: Cast<'_, R>) -> Option<String> {
 
 fn hit(attacker: &str, target: &str, damage: &DamageEvent) -> String {
     let lost = damage.lost;
-    let absorbed = if damage.absorbed == 0 {
-        String::new()
-    } else {
-        format!(" ({} absorbed)", damage.absorbed)
+    let stopped = match (damage.absorbed, damage.prevented) {
+        (0, 0) => String::new(),
+        (absorbed, 0) => format!(" ({absorbed} absorbed)"),
+        (0, prevented) => format!(" ({prevented} prevented)"),
+        (absorbed, prevented) => format!(" ({absorbed} absorbed, {prevented} prevented)"),
     };
     match damage.kind {
-        HitKind::Strike => format!("{attacker} hits {target} for {lost}{absorbed}."),
-        HitKind::Counter => format!("{attacker} counters {target} for {lost}{absorbed}."),
-        HitKind::Reflected => format!("{attacker} reflects {lost} onto {target}{absorbed}."),
-        HitKind::Indirect => format!("{target} suffers {lost}{absorbed}."),
+        HitKind::Strike => format!("{attacker} hits {target} for {lost}{stopped}."),
+        HitKind::Counter => format!("{attacker} counters {target} for {lost}{stopped}."),
+        HitKind::Reflected => format!("{attacker} reflects {lost} onto {target}{stopped}."),
+        HitKind::Indirect => format!("{target} suffers {lost}{stopped}."),
     }
 }

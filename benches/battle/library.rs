@@ -50,6 +50,30 @@ rules! {
     }
 }
 
+/// The stock formula, as a game would write it.
+pub struct Restated;
+
+impl Referee<Refereed> for Restated {
+    fn damage(blow: &Blow<Refereed>, _: &mut Rolls) -> (u32, Tags) {
+        (blow.attack.saturating_sub(blow.target.def()).max(1), Tags::NONE)
+    }
+}
+
+rules! {
+    pub struct Refereed {
+        type Effects = Effects<Shield, Reflect, Enrage>;
+        enum RefereedMind {
+            Hero(Hero),
+            Untuned(Untuned),
+            Shielded(ShieldedMiniboss),
+            Summoner(SummonerMiniboss),
+            Enraged(EnragedMiniboss),
+            Reflect(ReflectMiniboss),
+        }
+        type Referee = Restated;
+    }
+}
+
 /// Rules that have the four minibosses.
 pub trait Bosses:
     Rules<
@@ -63,6 +87,7 @@ pub trait Bosses:
 
 impl Bosses for Stock {}
 impl Bosses for Game {}
+impl Bosses for Refereed {}
 
 fn stats([max_hp, atk, def, spd]: Figures) -> Stats {
     Stats::new(max_hp, atk, def, spd)
@@ -121,6 +146,10 @@ pub fn play_stepped(fight: &Fight) -> Ending {
 
 pub fn play_controlled(fight: &Fight) -> Ending {
     play_with::<Game>(fight, |hero| hero.controller(Hero), |battle| _ = battle.run(&mut ()))
+}
+
+pub fn play_refereed(fight: &Fight) -> Ending {
+    play_with::<Refereed>(fight, |hero| hero.controller(Hero), |battle| _ = battle.run(&mut ()))
 }
 
 pub fn play_untuned(fight: &Fight) -> Ending {

@@ -62,6 +62,7 @@ fn battle(criterion: &mut Criterion) {
     bench(group, "engine_events", fights, |fight| library::play_recorded(fight, &mut events));
     bench(group, "boxed", fights, |fight| boxed::play(fight, &mut boxed_events));
     bench(group, "engine_own_controller", fights, library::play_controlled);
+    bench(group, "engine_refereed", fights, library::play_refereed);
     bench(group, "engine_untuned", fights, library::play_untuned);
     bench(group, "boxed_quiet", fights, boxed::play_quiet);
     search::both(group, fights);

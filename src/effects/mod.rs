@@ -1,5 +1,6 @@
 //! Statuses as types, and the stack that holds their state.
 
+pub(crate) mod apply;
 pub(crate) mod duration;
 pub(crate) mod layout;
 #[cfg(feature = "serde")]

@@ -3,6 +3,7 @@
 use core::fmt;
 
 use super::{
+    apply::{ApplyError, refuser},
     duration::Lasts,
     layout::{
         find::{Holds, Key},
@@ -11,7 +12,7 @@ use super::{
         table::{Table, bits},
     },
     status::{Status, StatusInfo, Tick},
-    upkeep::{Edge, Upkeep},
+    upkeep::{Edge, Figure, Upkeep},
 };
 use crate::stats::Stat;
 
@@ -76,13 +77,38 @@ pub struct Effects<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlo
 }
 
 impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Effects<S, R, E, P> {
-    /// Applies a status. If it is already held, [`Status::merge`] decides.
+    /// Applies a status, unless a held one [refuses](Status::refuses) it. If it is already held,
+    /// [`Status::merge`] decides.
     #[inline]
-    pub fn apply<X: Status, Path>(&mut self, _status: X, state: X::State, lasts: Lasts)
+    pub fn apply<X: Status, Path>(&mut self, status: X, state: X::State, lasts: Lasts)
     where
         (S, R, E, P): Holds<X, Path>,
     {
-        Key::<(S, R, E, P), X>::find().apply(self, state, lasts);
+        _ = self.try_apply(status, state, lasts);
+    }
+
+    /// Like [`apply`](Self::apply), but says whether the status took.
+    ///
+    /// # Errors
+    ///
+    /// Why it did not. Only a status that refused it may have changed then.
+    #[inline]
+    pub fn try_apply<X: Status, Path>(
+        &mut self,
+        _status: X,
+        state: X::State,
+        lasts: Lasts,
+    ) -> Result<(), ApplyError>
+    where
+        (S, R, E, P): Holds<X, Path>,
+    {
+        let key = Key::<(S, R, E, P), X>::find();
+        let incoming = key.offer(self, state, lasts).ok_or(ApplyError::NoEffect)?;
+        if let Some(refuser) = refuser(self, &incoming.info()) {
+            return Err(ApplyError::Refused { by: refuser.name });
+        }
+        key.accept(self, incoming);
+        Ok(())
     }
 
     /// The state of a status, if it is held.
@@ -122,6 +148,19 @@ impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Effects<S, 
     #[inline]
     pub fn stat(&self, stat: Stat, base: u32) -> u32 {
         self.changed_stat(stat, base)
+    }
+
+    /// `base` of the game's own stat `key`, as the held statuses [change](Status::game_stat) it.
+    #[inline]
+    pub fn game_stat(&self, key: u32, base: u32) -> u32 {
+        self.changed(Figure::GameStat(key), base)
+    }
+
+    /// `amount` of healing, as the held statuses [scale](Status::healing_taken) it. A game with its
+    /// own turn loop passes [`Tick::Heal`] through here too.
+    #[inline]
+    pub fn healing_taken(&self, amount: u32) -> u32 {
+        self.changed(Figure::Healing, amount)
     }
 
     /// Whether a held status [stuns](Status::STUNS).

@@ -37,7 +37,8 @@ use crate::{
 #[allow(unused_variables)]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a status",
-    note = "implement `Status` for it, and one of `Absorbs`, `Reflects`, `Multiplies` and `Passive`"
+    note = "if it is a tuple or an alias of one, write its statuses out in `rules!`, as one flat list",
+    note = "if it is your own type, implement `Status` for it, and one of `Absorbs`, `Reflects`, `Multiplies` and `Passive`"
 )]
 pub trait Status: Sized + 'static {
     /// The name in lists, logs and saves. No two statuses of a stack may share one.
@@ -46,7 +47,8 @@ pub trait Status: Sized + 'static {
     /// What one bearer holds: points, a ratio, an `Option<EntityId>`, or `()`.
     type State: Copy + Default + PartialEq + Debug + Send + Sync + 'static;
 
-    /// Whether a dispel takes it as a buff or as a debuff.
+    /// Whether a dispel takes it as a buff or as a debuff, unless
+    /// [`polarity_of`](Self::polarity_of) decides by its state.
     const POLARITY: Polarity = Polarity::Buff;
 
     /// Whether its bearer loses the turns that begin while it is held.
@@ -62,6 +64,34 @@ pub trait Status: Sized + 'static {
     /// Set it when those hooks are plain arithmetic that cannot panic on any state. Mark them
     /// `#[inline]`, and scale with [`HitView::scale`]. Results are the same either way.
     const BRANCH_FREE: bool = false;
+
+    /// Lowers the damage that is about to land on the bearer, in a hit of any kind: piercing and
+    /// reflected ones too. It runs after stage 3, if any damage is left, and what it stops is
+    /// [`prevented`](crate::DamageEvent::prevented).
+    ///
+    /// It is a constant so that the compiler knows which stacks have one: on those,
+    /// [`Hit::absorb`](crate::Hit::absorb) does not build.
+    ///
+    /// ```
+    /// use miniboss::{Effects, Hit, Lasts, Passive, Prevent, Status};
+    ///
+    /// /// Leaves its bearer 1 HP.
+    /// struct Endure;
+    ///
+    /// impl Status for Endure {
+    ///     const NAME: &'static str = "Endure";
+    ///     const PREVENT: Option<Prevent<()>> = Some(|_, damage, hp, _| damage.min(hp.saturating_sub(1)));
+    ///     type State = ();
+    /// }
+    ///
+    /// impl Passive for Endure {}
+    ///
+    /// let (mut effects, mut hp) = (Effects::<(), (), (), Endure>::default(), 10);
+    /// effects.apply(Endure, (), Lasts::Forever);
+    /// let hit = Hit::indirect(25).absorb_and_land(&mut effects, &mut hp).finish();
+    /// assert_eq!((hit.prevented, hit.lost, hp), (16, 9, 1));
+    /// ```
+    const PREVENT: Option<Prevent<Self::State>> = None;
 
     /// How a second application joins the first. By default it replaces it.
     #[inline]
@@ -81,10 +111,41 @@ pub trait Status: Sized + 'static {
         0
     }
 
+    /// Whether this state is a buff or a debuff, as for stages from -2 to +2.
+    #[inline]
+    fn polarity_of(state: Self::State) -> Polarity {
+        Self::POLARITY
+    }
+
+    /// Whether it keeps a status off its bearer. `incoming` is that status as it was given, before
+    /// any merging, and is one that would otherwise take effect.
+    ///
+    /// Held statuses are asked in the order of the type, until one refuses. A change to `state`,
+    /// such as spending a charge, is kept only by the one that does. The statuses that an entity
+    /// joins or is loaded with, and those of Defend, are never refused.
+    #[inline]
+    fn refuses(state: &mut Self::State, incoming: &StatusInfo) -> bool {
+        false
+    }
+
     /// Changes the bearer's ATK, DEF or SPD.
     #[inline]
     fn stat(state: Self::State, stat: Stat, value: u32) -> u32 {
         value
+    }
+
+    /// Changes a stat of the game's own, such as magic or evasion. The game numbers those with
+    /// `key`, and reads them with [`Entity::game_stat`](crate::Entity::game_stat).
+    #[inline]
+    fn game_stat(state: Self::State, key: u32, value: u32) -> u32 {
+        value
+    }
+
+    /// Scales the healing that the bearer gets, before it is cut to max HP. It may return 0.
+    /// Reviving is not healing.
+    #[inline]
+    fn healing_taken(state: Self::State, amount: u32) -> u32 {
+        amount
     }
 
     /// Scales the damage of a strike on the bearer, at the end of stage 2. It may return 0.
@@ -105,6 +166,10 @@ pub trait Status: Sized + 'static {
         None
     }
 }
+
+/// The hook of [`Status::PREVENT`]. It returns how much of `damage` to let through, and cannot
+/// raise it. `hp` is the bearer's before the hit, and `damage` may be more than that.
+pub type Prevent<State> = fn(state: &mut State, damage: u32, hp: u32, hit: &HitView) -> u32;
 
 /// The role of the `S` slot: takes damage before it lands.
 pub trait Absorbs: Status {
@@ -150,7 +215,7 @@ pub enum Tick {
     Damage(Strike),
     /// Damage that goes past shields.
     Pierce(Strike),
-    /// Healing.
+    /// Healing, which statuses then [scale](Status::healing_taken).
     Heal(u32),
 }
 
@@ -184,8 +249,15 @@ pub struct StatusInfo {
     pub strength: u32,
     /// What is left of its duration. A turn in progress counts until it ends.
     pub lasts: Lasts,
-    /// [`Status::POLARITY`].
+    /// [`Status::polarity_of`] its state.
     pub polarity: Polarity,
+}
+
+impl StatusInfo {
+    #[inline]
+    pub(super) fn of<X: Status>(state: X::State, lasts: Lasts) -> Self {
+        Self { name: X::NAME, strength: X::strength(state), lasts, polarity: X::polarity_of(state) }
+    }
 }
 
 /// As in `Shield 36` or `Reflect 50 (2 turns)`.

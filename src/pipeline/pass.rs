@@ -16,6 +16,18 @@ pub(crate) trait Pass {
     /// The slots whose statuses take part.
     const SLOTS: u8;
 
+    /// Whether a status may change its state.
+    const WRITES: bool = false;
+
+    /// Whether `figure` has been begun before any status runs.
+    const BEGUN: bool = false;
+
+    /// Whether this status of those slots takes part.
+    #[inline(always)]
+    fn concerns<X: Status>() -> bool {
+        true
+    }
+
     /// The figure of the hit that the stage works out.
     fn figure(hit: &mut DamageEvent) -> &mut u32;
 
@@ -25,8 +37,8 @@ pub(crate) trait Pass {
         true
     }
 
-    /// The figure after this status.
-    fn run<X: Status, K: Role<X>>(state: &mut X::State, hit: &HitView) -> u32;
+    /// The figure after this status. `hp` is the bearer's, in the one stage that reads it.
+    fn run<X: Status, K: Role<X>>(state: &mut X::State, hit: &HitView, hp: u32) -> u32;
 }
 
 pub(crate) struct Multiply;
@@ -40,7 +52,7 @@ impl Pass for Multiply {
     }
 
     #[inline(always)]
-    fn run<X: Status, K: Role<X>>(state: &mut X::State, hit: &HitView) -> u32 {
+    fn run<X: Status, K: Role<X>>(state: &mut X::State, hit: &HitView, _: u32) -> u32 {
         K::hook(state, hit.attack, hit)
     }
 }
@@ -49,6 +61,7 @@ pub(crate) struct Mitigate;
 
 impl Pass for Mitigate {
     const SLOTS: u8 = ALL;
+    const BEGUN: bool = true;
 
     #[inline(always)]
     fn figure(hit: &mut DamageEvent) -> &mut u32 {
@@ -56,7 +69,7 @@ impl Pass for Mitigate {
     }
 
     #[inline(always)]
-    fn run<X: Status, K: Role<X>>(state: &mut X::State, hit: &HitView) -> u32 {
+    fn run<X: Status, K: Role<X>>(state: &mut X::State, hit: &HitView, _: u32) -> u32 {
         X::damage_taken(*state, hit.damage, hit)
     }
 }
@@ -65,6 +78,7 @@ pub(crate) struct Absorb;
 
 impl Pass for Absorb {
     const SLOTS: u8 = ABSORB;
+    const WRITES: bool = true;
 
     #[inline(always)]
     fn figure(hit: &mut DamageEvent) -> &mut u32 {
@@ -77,9 +91,38 @@ impl Pass for Absorb {
     }
 
     #[inline(always)]
-    fn run<X: Status, K: Role<X>>(state: &mut X::State, hit: &HitView) -> u32 {
+    fn run<X: Status, K: Role<X>>(state: &mut X::State, hit: &HitView, _: u32) -> u32 {
         let left = hit.damage - hit.absorbed;
         hit.absorbed + K::hook(state, left, hit).min(left)
+    }
+}
+
+pub(crate) struct Prevent;
+
+impl Pass for Prevent {
+    const SLOTS: u8 = ALL;
+    const WRITES: bool = true;
+
+    #[inline(always)]
+    fn concerns<X: Status>() -> bool {
+        const { X::PREVENT.is_some() }
+    }
+
+    #[inline(always)]
+    fn figure(hit: &mut DamageEvent) -> &mut u32 {
+        &mut hit.prevented
+    }
+
+    #[inline(always)]
+    fn applies(hit: &DamageEvent) -> bool {
+        hit.unstopped() != 0
+    }
+
+    #[inline(always)]
+    fn run<X: Status, K: Role<X>>(state: &mut X::State, hit: &HitView, hp: u32) -> u32 {
+        let left = hit.unstopped();
+        let through = X::PREVENT.map_or(left, |prevent| prevent(state, left, hp, hit));
+        hit.prevented + left.saturating_sub(through)
     }
 }
 
@@ -99,7 +142,7 @@ impl Pass for Reflect {
     }
 
     #[inline(always)]
-    fn run<X: Status, K: Role<X>>(state: &mut X::State, hit: &HitView) -> u32 {
+    fn run<X: Status, K: Role<X>>(state: &mut X::State, hit: &HitView, _: u32) -> u32 {
         hit.reflected.saturating_add(K::hook(state, hit.lost, hit))
     }
 }
@@ -108,6 +151,12 @@ impl Pass for Reflect {
 #[inline(always)]
 pub(crate) fn is_small<T: Stack>() -> bool {
     const { T::TABLE.len <= 8 }
+}
+
+/// Whether any status of the stack has [`Status::PREVENT`].
+#[inline(always)]
+pub(crate) const fn prevents<T: Stack>() -> bool {
+    const { T::TABLE.prevents != 0 }
 }
 
 /// How to run statuses. It is a constant once inlined, and never changes a result.
@@ -134,19 +183,20 @@ pub(crate) fn run<P: Pass, X: Status, K: Role<X>>(
     held: u32,
     mode: Mode,
     hit: &mut DamageEvent,
+    hp: u32,
 ) -> u32 {
     let (applies, view) =
         (P::applies(hit), &HitView { event: *hit, in_lanes: mode == Mode::Lanes });
     if mode != Mode::Tested && X::BRANCH_FREE {
         let mut next = *state;
-        let result = P::run::<X, K>(&mut next, view);
+        let result = P::run::<X, K>(&mut next, view, hp);
         let figure = P::figure(hit);
         let change = select_unpredictable(applies, result.wrapping_sub(*figure), 0);
         *figure = figure.wrapping_add(change & held);
         // An absent status's state means nothing, so it may change too.
         *state = select_unpredictable(applies, next, *state);
     } else if held != 0 && applies {
-        *P::figure(hit) = P::run::<X, K>(state, view);
+        *P::figure(hit) = P::run::<X, K>(state, view, hp);
     } else {
         return 0;
     }
@@ -170,10 +220,10 @@ pub(crate) fn after_armour(attack: u32, def: u32, mode: Mode) -> u32 {
     (attack - min(attack, def, mode)).max(1)
 }
 
-/// Stage 4: takes what was not absorbed from `hp`, and returns the loss.
+/// Stage 4: takes the damage that was not stopped from `hp`, and returns the loss.
 #[inline(always)]
-pub(crate) fn land(damage: u32, absorbed: u32, hp: &mut u32, mode: Mode) -> u32 {
-    let lost = min(damage - absorbed, *hp, mode);
+pub(crate) fn land(unstopped: u32, hp: &mut u32, mode: Mode) -> u32 {
+    let lost = min(unstopped, *hp, mode);
     *hp -= lost;
     lost
 }

@@ -1,21 +1,38 @@
 //! What a blow comes to. A real hit and a preview both go through here.
+//!
+//! ```text
+//! launch    spread ─▶ multiply
+//! cover     who takes it
+//! rule      accuracy ─▶ formula
+//! receive   scale ─▶ absorb ─▶ prevent ─▶ land ─▶ reflect
+//! ```
 
+use super::referee::{Blow, Referee};
 use crate::{
     battle::{
         rules::Rules,
-        state::{battle::Battle, id::EntityId, roster::entity::Entity},
+        state::{battle::Battle, roster::entity::Entity},
     },
-    chance::Dice,
-    damage::{DamageEvent, HitKind, Strike},
-    effects::{stack::Stack, upkeep::Upkeep},
+    chance::{Dice, Rolls},
+    damage::{DamageEvent, HitKind, Strike, Tags},
+    effects::stack::Stack,
     pipeline::{
         hit::Hit,
         pass::Mode,
         stage::{Mitigated, Multiplied},
     },
     ratio::Ratio,
-    stats::Stat,
 };
+
+/// A strike, and between whom.
+#[derive(Clone, Copy)]
+pub(crate) struct Aim {
+    pub from: usize,
+    pub at: usize,
+    pub kind: HitKind,
+    /// False for a strike on many.
+    pub can_be_covered: bool,
+}
 
 /// The attacker's part: the spread, and stage 1. The dice are apart from the battle, so that a
 /// preview can bring its own.
@@ -31,16 +48,49 @@ pub(crate) fn launch<R: Rules>(
     Hit::begin(kind, strike, Mode::Tested).multiply(&attacker.effects)
 }
 
-/// The target's part: stages 2 to 5, on its statuses and HP or on copies of them.
+impl<R: Rules> Battle<R> {
+    /// The blow on whoever takes it, and where that entity is. `attack` is from stage 1.
+    #[inline(always)]
+    pub(crate) fn cover(&self, aim: Aim, strike: Strike, attack: u32) -> (Blow<'_, R>, usize) {
+        let Aim { from, at, kind, can_be_covered } = aim;
+        let (attacker, target) = (&self.roster[from], &self.roster[at]);
+        let blow = Blow { battle: self, attacker, target, kind, strike, attack };
+        if can_be_covered
+            && from != at
+            && let Some(guardian) = R::Referee::cover(&blow).and_then(|id| self.roster.find_up(id))
+            && guardian != from
+        {
+            return (Blow { target: &self.roster[guardian], ..blow }, guardian);
+        }
+        (blow, at)
+    }
+}
+
+impl<R: Rules> Blow<'_, R> {
+    #[inline(always)]
+    pub(crate) fn accuracy(&self) -> Ratio {
+        R::Referee::accuracy(self).min(Ratio::ONE)
+    }
+
+    /// What the formula gives, or `None` for a miss.
+    #[inline(always)]
+    pub(crate) fn rule(&self, rolls: &mut Rolls<'_>) -> Option<(u32, Tags)> {
+        let accuracy = self.accuracy();
+        (accuracy == Ratio::ONE || rolls.chance(accuracy)).then(|| R::Referee::damage(self, rolls))
+    }
+}
+
+/// The target's part: the end of stage 2 and the stages after it, on its statuses and HP or on
+/// copies of them.
 #[inline(always)]
-pub(crate) fn receive<T: Stack>(
+pub(crate) fn receive(
     hit: Hit<Multiplied>,
+    formula: (u32, Tags),
     route: Route,
-    base_def: u32,
-    effects: &mut T,
+    effects: &mut impl Stack,
     hp: &mut u32,
 ) -> Landing {
-    land(hit.mitigate(effects.changed_stat(Stat::Def, base_def), effects), route, effects, hp)
+    land(hit.mitigate_to(formula, effects), route, effects, hp)
 }
 
 /// A hit that enters at stage 3: a reflection, or damage with no attacker.
@@ -68,7 +118,7 @@ impl Route {
 
 pub(crate) struct Landing {
     pub damage: DamageEvent,
-    /// The target's statuses that absorbing changed.
+    /// The target's statuses that the hit changed.
     pub touched: u64,
 }
 
@@ -80,49 +130,9 @@ pub(crate) fn land(
     effects: &mut impl Stack,
     hp: &mut u32,
 ) -> Landing {
-    let hit = if route == Route::Piercing { hit.pierce() } else { hit.absorb(effects) }.land(hp);
+    let hit = if route == Route::Piercing { hit.pierce() } else { hit.absorb_only(effects) };
+    let hit = hit.land_on(effects, hp);
     let touched = hit.touched();
     let damage = if route == Route::Full { hit.reflect(effects) } else { hit.finish() };
     Landing { damage, touched }
-}
-
-/// What a strike would do. Its two ends are equal unless the battle has a spread.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct Preview {
-    /// The hit on the lowest roll.
-    pub low: DamageEvent,
-    /// The hit on the highest roll.
-    pub high: DamageEvent,
-}
-
-impl<R: Rules> Battle<R> {
-    /// What [`Ctx::strike`](crate::Ctx::strike) would do now. `None` unless both are up.
-    ///
-    /// ```
-    /// use miniboss::*;
-    ///
-    /// let hero = Spawn::new("Hero", Stats::new(60, 20, 4, 12));
-    /// let setup = Setup::new(Stock, [hero], [enraged_miniboss()]);
-    /// let battle = setup.spread(Ratio::percent(10)).start()?;
-    /// let preview = battle.preview(EntityId::new(0), EntityId::new(1), 20).unwrap();
-    /// assert_eq!((preview.low.lost, preview.high.lost), (16, 20));
-    /// # Ok::<(), SetupError>(())
-    /// ```
-    pub fn preview(
-        &self,
-        attacker: EntityId,
-        target: EntityId,
-        strike: impl Into<Strike>,
-    ) -> Option<Preview> {
-        let (from, at) = (self.roster.find_up(attacker)?, self.roster.find_up(target)?);
-        let (attacker, target, strike) = (&self.roster[from], &self.roster[at], strike.into());
-        let [low, high] = self.dice.extremes().map(|mut dice| {
-            let hit = launch(attacker, HitKind::Strike, strike, self.settings.spread, &mut dice);
-            let (route, def) = (Route::of_strike(from, at), target.base_stats().def);
-            receive(hit, route, def, &mut { target.effects }, &mut { target.hp }).damage
-        });
-        Some(Preview { low, high })
-    }
 }

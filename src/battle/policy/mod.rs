@@ -3,4 +3,6 @@
 
 pub(crate) mod blow;
 pub(crate) mod legality;
+pub(crate) mod preview;
+pub(crate) mod referee;
 mod rounds;

@@ -2,9 +2,15 @@
 
 mod declare;
 
-use core::fmt::{Debug, Display};
+use core::{
+    fmt::{Debug, Display},
+    panic::{RefUnwindSafe, UnwindSafe},
+};
 
-use super::hooks::dispatch::{Hook, Loan};
+use super::{
+    hooks::dispatch::{Hook, Loan},
+    policy::referee::Referee,
+};
 // Earlier layers call what the bounds below promise, and take the traits from here.
 pub(super) use super::hooks::{controller::Controller, skill::Skill};
 use crate::effects::{
@@ -34,6 +40,13 @@ pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + '
     type Data: Clone + Debug + Default;
     /// What the game keeps for the whole battle, such as an inventory.
     type Shared: Clone + Debug + Default;
+    /// The game's own formula, accuracy, cover, resistance and legality.
+    type Referee: Referee<Self>;
+    /// The game's own [events](crate::Ctx::note). The log shows the entity's name and then its
+    /// `Display`, as in "Mage" and "spends 5 MP."
+    // Plain data has the auto traits. They are asked for so that generic code can count on an
+    // `Event` having them.
+    type Note: Copy + Debug + Display + PartialEq + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe;
 
     // Runs the hook on the variant that the loan's entity holds.
     #[doc(hidden)]

@@ -68,14 +68,18 @@ impl<R: Rules> Spawn<R> {
         Self { hp: Some(hp), ..self }
     }
 
-    /// Makes it join with a status. A spent state, such as a shield of 0, is no status.
+    /// Makes it join with a status, which nothing refuses. A spent state, such as a shield of 0, is
+    /// no status.
     #[inline]
     pub fn status<X: Status>(mut self, _status: X, state: X::State, lasts: Lasts) -> Self
     where
         R: Has<X>,
     {
         self.zero_duration |= lasts == Lasts::Turns(0);
-        <R as Has<X>>::KEY.apply(&mut self.effects, state, lasts);
+        let key = <R as Has<X>>::KEY;
+        if let Some(incoming) = key.offer(&self.effects, state, lasts) {
+            key.accept(&mut self.effects, incoming);
+        }
         self
     }
 

@@ -3,13 +3,13 @@
 use core::marker::PhantomData;
 
 use super::slot::{Cell, Slot, for_tuples};
-use crate::effects::{duration::Lasts, stack::Stack, status::Status, upkeep};
+use crate::effects::{stack::Stack, status::Status};
 
 /// Says that these statuses include `X`. The compiler infers `Path`, the way to it.
 #[diagnostic::on_unimplemented(
     message = "this stack has no status `{X}`",
     label = "`{X}` is not in the stack's type",
-    note = "add `{X}` to its slot of `Effects<S, R, E, P>`"
+    note = "if `{X}` is one status, add it to its slot of `Effects<S, R, E, P>`"
 )]
 pub trait Holds<X: Status, Path>: Slot {
     const POSITION: u32;
@@ -72,7 +72,7 @@ for_tuples!(tuple_holds);
 pub struct Key<S: Slot, X: Status> {
     pub(crate) bit: u64,
     cell: fn(&S::Cells) -> &Cell<X::State>,
-    cell_mut: fn(&mut S::Cells) -> &mut Cell<X::State>,
+    pub(in crate::effects) cell_mut: fn(&mut S::Cells) -> &mut Cell<X::State>,
 }
 
 impl<S: Slot, X: Status> Key<S, X> {
@@ -87,18 +87,14 @@ impl<S: Slot, X: Status> Key<S, X> {
 
     #[inline]
     pub(crate) fn get(&self, stack: &impl Stack<Slots = S>) -> Option<X::State> {
-        (stack.held() & self.bit != 0).then(|| (self.cell)(stack.cells()).state)
+        self.held_cell(stack).map(|cell| cell.state)
     }
 
-    /// Returns whether the status took: it is held now, or it was and this ended it.
     #[inline]
-    pub(crate) fn apply(
+    pub(in crate::effects) fn held_cell<'a>(
         &self,
-        stack: &mut impl Stack<Slots = S>,
-        state: X::State,
-        lasts: Lasts,
-    ) -> bool {
-        let (held, cells) = stack.parts();
-        upkeep::apply::<X>(held, self.bit, (self.cell_mut)(cells), state, lasts)
+        stack: &'a impl Stack<Slots = S>,
+    ) -> Option<&'a Cell<X::State>> {
+        (stack.held() & self.bit != 0).then(|| (self.cell)(stack.cells()))
     }
 }

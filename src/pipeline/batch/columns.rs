@@ -94,22 +94,31 @@ pub struct DamageColumns {
     pub damage: Vec<u32>,
     /// [`DamageEvent::absorbed`](crate::DamageEvent::absorbed).
     pub absorbed: Vec<u32>,
+    /// [`DamageEvent::prevented`](crate::DamageEvent::prevented). Empty unless a status of the
+    /// stack [prevents](crate::Status::PREVENT), so that other stacks do not pay for it.
+    pub prevented: Vec<u32>,
     /// [`DamageEvent::lost`](crate::DamageEvent::lost).
     pub lost: Vec<u32>,
     /// [`DamageEvent::reflected`](crate::DamageEvent::reflected).
     pub reflected: Vec<u32>,
     /// What the attacker's statuses absorbed of the reflected hit.
     pub rebound_absorbed: Vec<u32>,
+    /// What they prevented of it. Empty where `prevented` is.
+    pub rebound_prevented: Vec<u32>,
     /// The HP that the attacker lost to the reflected hit.
     pub rebound_lost: Vec<u32>,
 }
 
 impl DamageColumns {
-    pub(super) fn resize(&mut self, rows: usize) {
-        let Self { attack, damage, absorbed, lost, reflected, rebound_absorbed, rebound_lost } =
-            self;
+    pub(super) fn resize(&mut self, rows: usize, prevents: bool) {
+        let Self {
+            attack, damage, absorbed, lost, reflected, rebound_absorbed, rebound_lost, ..
+        } = self;
         for column in [attack, damage, absorbed, lost, reflected, rebound_absorbed, rebound_lost] {
             column.resize(rows, 0);
+        }
+        for column in [&mut self.prevented, &mut self.rebound_prevented] {
+            column.resize(if prevents { rows } else { 0 }, 0);
         }
     }
 }

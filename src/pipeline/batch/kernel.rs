@@ -5,14 +5,14 @@
 use core::{marker::PhantomData, mem::take, ops::Range};
 
 use super::{
-    Batch,
+    Batch, Rows,
     columns::{DamageColumns, EffectColumns},
 };
 use crate::{
     damage::{DamageEvent, HitKind, Tags},
     effects::{
         layout::{
-            role::{ABSORB, Role},
+            role::Role,
             slot::{Column, VisitColumn},
         },
         stack::Stack,
@@ -52,25 +52,48 @@ pub(super) fn run<T: Stack>(batch: &mut Batch<'_, T>, out: &mut DamageColumns) {
         each_status::<pass::Mitigate, T>(defenders.effects, at(), hit, damage);
         hit.damage = damage;
 
-        let (absorbed, lost) = (&mut out.absorbed[at()], &mut out.lost[at()]);
+        let absorbed = &mut out.absorbed[at()];
         each_status::<pass::Absorb, T>(defenders.effects, at(), hit, absorbed);
-        land(hit.damage, absorbed, &mut defenders.hp[at()], lost);
-        (hit.absorbed, hit.lost) = (absorbed, lost);
+        hit.absorbed = absorbed;
+        hit.prevented = prevent(defenders, at(), hit, &mut out.prevented);
+        let lost = &mut out.lost[at()];
+        land(hit, &mut defenders.hp[at()], lost);
+        hit.lost = lost;
 
         let reflected = &mut out.reflected[at()];
         each_status::<pass::Reflect, T>(defenders.effects, at(), hit, reflected);
 
-        let rebound = Figures { attack: reflected, damage: reflected, ..Figures::NONE };
-        let (absorbed, lost) = (&mut out.rebound_absorbed[at()], &mut out.rebound_lost[at()]);
+        let mut rebound = Figures { attack: reflected, damage: reflected, ..Figures::NONE };
+        let absorbed = &mut out.rebound_absorbed[at()];
         each_status::<pass::Absorb, T>(attackers.effects, at(), rebound, absorbed);
-        land(reflected, absorbed, &mut attackers.hp[at()], lost);
+        rebound.absorbed = absorbed;
+        rebound.prevented = prevent(attackers, at(), rebound, &mut out.rebound_prevented);
+        land(rebound, &mut attackers.hp[at()], &mut out.rebound_lost[at()]);
+    }
+}
+
+/// Returns what was prevented in these rows. A stack that cannot prevent leaves `column` alone.
+#[inline(always)]
+fn prevent<'a, T: Stack>(
+    bearers: &mut Rows<'_, T>,
+    rows: Range<usize>,
+    hits: Figures<'_>,
+    column: &'a mut [u32],
+) -> &'a [u32] {
+    if const { pass::prevents::<T>() } {
+        let (hp, prevented) = (&bearers.hp[rows.clone()], &mut column[rows.clone()]);
+        each_status::<pass::Prevent, T>(bearers.effects, rows, Figures { hp, ..hits }, prevented);
+        prevented
+    } else {
+        ZEROS
     }
 }
 
 #[inline(always)]
-fn land(damage: &[u32], absorbed: &[u32], hp: &mut [u32], lost: &mut [u32]) {
-    for (((lost, hp), &damage), &absorbed) in lost.iter_mut().zip(hp).zip(damage).zip(absorbed) {
-        *lost = pass::land(damage, absorbed, hp, Mode::Lanes);
+fn land(hits: Figures<'_>, hp: &mut [u32], lost: &mut [u32]) {
+    let (hits, hp) = (hits.cut(lost.len()), &mut hp[..lost.len()]);
+    for row in 0..lost.len() {
+        lost[row] = pass::land(hits.row(row).unstopped(), &mut hp[row], Mode::Lanes);
     }
 }
 
@@ -82,7 +105,10 @@ struct Figures<'a> {
     attack: &'a [u32],
     damage: &'a [u32],
     absorbed: &'a [u32],
+    prevented: &'a [u32],
     lost: &'a [u32],
+    /// The bearers', for preventing.
+    hp: &'a [u32],
 }
 
 impl Figures<'_> {
@@ -92,7 +118,9 @@ impl Figures<'_> {
         attack: ZEROS,
         damage: ZEROS,
         absorbed: ZEROS,
+        prevented: ZEROS,
         lost: ZEROS,
+        hp: ZEROS,
     };
 
     /// Cutting every column to one length lifts the bounds checks out of a loop.
@@ -104,7 +132,9 @@ impl Figures<'_> {
             attack: &self.attack[..len],
             damage: &self.damage[..len],
             absorbed: &self.absorbed[..len],
+            prevented: &self.prevented[..len],
             lost: &self.lost[..len],
+            hp: &self.hp[..len],
         }
     }
 
@@ -116,6 +146,7 @@ impl Figures<'_> {
             attack: self.attack[row],
             damage: self.damage[row],
             absorbed: self.absorbed[row],
+            prevented: self.prevented[row],
             lost: self.lost[row],
             reflected: 0,
         }
@@ -131,7 +162,7 @@ fn each_status<P: Pass, T: Stack>(
     hits: Figures<'_>,
     figure: &mut [u32],
 ) {
-    let (small, blank) = (pass::is_small::<T>(), P::SLOTS != pass::Mitigate::SLOTS);
+    let (small, blank) = (pass::is_small::<T>(), !P::BEGUN);
     let mut stage = Sweep::<P> { rows, hits, figure, small, blank, pass: PhantomData };
     T::visit_columns(&mut effects.columns, &mut stage);
     stage.fill();
@@ -165,6 +196,9 @@ impl<P: Pass> VisitColumn for Sweep<'_, P> {
 
     #[inline(always)]
     fn visit<X: Status, K: Role<X>>(&mut self, column: &mut Column<X::State>) {
+        if !P::concerns::<X>() {
+            return;
+        }
         let (held, states) =
             (&mut column.held[self.rows.clone()], &mut column.states[self.rows.clone()]);
         if !(X::BRANCH_FREE && self.small) {
@@ -195,9 +229,10 @@ fn sweep<P: Pass, X: Status, K: Role<X>>(
             *P::figure(&mut hit) = figure[row];
         }
         let mut state = states[row];
-        let spent = pass::run::<P, X, K>(&mut state, held[row], Mode::Lanes, &mut hit);
+        let spent =
+            pass::run::<P, X, K>(&mut state, held[row], Mode::Lanes, &mut hit, hits.hp[row]);
         figure[row] = *P::figure(&mut hit);
-        if P::SLOTS == ABSORB {
+        if P::WRITES {
             states[row] = state;
             held[row] &= !spent;
         }

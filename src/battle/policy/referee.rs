@@ -1,0 +1,154 @@
+//! A game's own say in hits, statuses and actions.
+
+use crate::{
+    battle::{
+        rules::Rules,
+        state::{action::Action, battle::Battle, id::EntityId, roster::entity::Entity},
+    },
+    chance::Rolls,
+    damage::{HitKind, Strike, Tags},
+    effects::status::StatusInfo,
+    pipeline::pass::{Mode, after_armour},
+    ratio::Ratio,
+};
+
+/// A game's own rules for hits, statuses and actions. Name the type in [`rules!`](crate::rules), as
+/// `type Referee = Mine;`. [The guide](crate::guide::_11_referee) builds one.
+///
+/// Every strike goes through [`cover`](Self::cover), [`accuracy`](Self::accuracy) and
+/// [`damage`](Self::damage), in that order: an Attack, a skill's, an announced move's, a counter and
+/// a preview. Reflected and indirect damage do not.
+///
+/// A referee has no state. It reads the battle and changes nothing, and what it answers must follow
+/// from its arguments alone. Each default is the stock rule, and `()` is the referee that keeps them
+/// all.
+///
+/// ```
+/// use miniboss::*;
+///
+/// struct Classic;
+///
+/// impl Referee<Game> for Classic {
+///     fn accuracy(_: &Blow<Game>) -> Ratio {
+///         Ratio::percent(95)
+///     }
+///
+///     // 4 ATK - 2 DEF, and not below 0.
+///     fn damage(blow: &Blow<Game>, _: &mut Rolls) -> (u32, Tags) {
+///         let armour = blow.target.def().saturating_mul(2);
+///         (blow.attack.saturating_mul(4).saturating_sub(armour), Tags::NONE)
+///     }
+/// }
+///
+/// rules! {
+///     struct Game {
+///         type Effects = Effects<Shield, (), ()>;
+///         enum Mind { Warden(ShieldedMiniboss) }
+///         type Referee = Classic;
+///     }
+/// }
+///
+/// let hero = Spawn::new("Hero", Stats::new(600, 20, 4, 12));
+/// let battle = Setup::new(Game, [hero], [shielded_miniboss()]).start()?;
+/// let preview = battle.preview(EntityId::new(0), EntityId::new(1), 20).unwrap();
+/// assert_eq!((preview.accuracy, preview.low.damage), (Ratio::percent(95), 72));
+/// # Ok::<(), SetupError>(())
+/// ```
+#[allow(unused_variables)]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a referee for the rules `{R}`",
+    label = "not a referee",
+    note = "write `impl Referee<{R}> for {Self} {{}}`, and override the methods whose rules you change"
+)]
+pub trait Referee<R: Rules> {
+    /// Whether [`ActionBegan`](crate::Event::ActionBegan) and
+    /// [`ActionEnded`](crate::Event::ActionEnded) mark each action.
+    const MARKS_ACTIONS: bool = false;
+
+    // Lets the engine skip questions whose answers it knows.
+    #[doc(hidden)]
+    const __IS_STOCK: bool = false;
+
+    /// Who takes this blow in its target's place. It is asked once for a blow, and not for a strike
+    /// on many or a hit on oneself. An entity that is not up, or the attacker, counts as `None`.
+    ///
+    /// To learn what the blow would do, call [`Battle::preview_uncovered`]. [`Battle::preview`]
+    /// would ask this method again, without end.
+    #[inline]
+    fn cover(blow: &Blow<'_, R>) -> Option<EntityId> {
+        None
+    }
+
+    /// The chance that the blow hits. Below 100% it is drawn, once.
+    ///
+    /// A miss is no hit: it touches no status, and [`Event::Missed`](crate::Event::Missed) reports
+    /// it. Previews ask this method, so it must not ask for one.
+    #[inline]
+    fn accuracy(blow: &Blow<'_, R>) -> Ratio {
+        Ratio::ONE
+    }
+
+    /// The formula: the damage of a blow that hits, which may be 0, and tags to add, such as
+    /// "critical". Statuses then scale, absorb, prevent and reflect it, and they see those tags.
+    /// The default is `max(1, attack - DEF)`.
+    ///
+    /// - Start from [`Blow::attack`]. A formula that ignores it turns off Enrage and the spread.
+    /// - A higher roll must not give less, because a preview plays the lowest and the highest rolls.
+    ///   For the same reason it must not ask for a preview.
+    #[inline]
+    fn damage(blow: &Blow<'_, R>, rolls: &mut Rolls<'_>) -> (u32, Tags) {
+        (after_armour(blow.attack, blow.target.def(), Mode::Tested), Tags::NONE)
+    }
+
+    /// Whether `target` resists a status that `source` applies. The two are one entity when it
+    /// [gains](crate::Ctx::gain) a status, as a boss does its shield.
+    ///
+    /// It is asked only about a status that would take effect, and before the target's own statuses
+    /// may [refuse](crate::Status::refuses) it. Joining, loading and Defend are never resisted.
+    #[inline]
+    fn resists(
+        source: &Entity<R>,
+        target: &Entity<R>,
+        status: &StatusInfo,
+        battle: &Battle<R>,
+        rolls: &mut Rolls<'_>,
+    ) -> bool {
+        false
+    }
+
+    /// Whether `user` may Attack, Defend or Flee. `usual` is the stock answer, which is `false` only
+    /// for an attack on its own side or on itself.
+    ///
+    /// It is not asked where the answer must be no: about a target that is not up or not targetable,
+    /// Defend with no status to defend with, or Flee where the setup forbids it. Passing is always
+    /// legal, a skill has its own [check](crate::Skill::check), and announced moves go by side.
+    ///
+    /// [`Battle::check`] and [`Battle::default_target`] ask this method, so it must not call them.
+    #[inline]
+    fn allows(user: &Entity<R>, action: Action<R>, battle: &Battle<R>, usual: bool) -> bool {
+        usual
+    }
+}
+
+/// The stock rules.
+impl<R: Rules> Referee<R> for () {
+    const __IS_STOCK: bool = true;
+}
+
+/// One strike on its way to one target, as a [`Referee`] sees it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Blow<'a, R: Rules> {
+    /// The battle, as it stands before the blow.
+    pub battle: &'a Battle<R>,
+    /// Who deals it.
+    pub attacker: &'a Entity<R>,
+    /// Who takes it. In [`Referee::cover`], whom it is aimed at.
+    pub target: &'a Entity<R>,
+    /// [`HitKind::Strike`] or [`HitKind::Counter`].
+    pub kind: HitKind,
+    /// The strike as it was given. An Attack's has the attacker's ATK, and no tags.
+    pub strike: Strike,
+    /// The strike's power after the spread and stage 1, multiply.
+    pub attack: u32,
+}

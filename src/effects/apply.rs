@@ -1,0 +1,150 @@
+//! Applying a status: how it merges, and which held status may refuse it.
+
+use super::{
+    duration::{Lasts, Timer},
+    layout::{
+        find::Key,
+        role::Role,
+        slot::{Cell, Slot, VisitMut},
+    },
+    stack::Stack,
+    status::{Merge, Status, StatusInfo},
+    upkeep::Upkeep,
+};
+
+/// Why [`Effects::try_apply`](crate::Effects::try_apply) did not apply a status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ApplyError {
+    /// It is spent, lasts 0 turns, or merges as [`Merge::Keep`].
+    #[error("the status would change nothing")]
+    NoEffect,
+    /// A held status [refuses](Status::refuses) it.
+    #[error("`{by}` refuses the status")]
+    #[non_exhaustive]
+    Refused {
+        /// That one's [name](Status::NAME).
+        by: &'static str,
+    },
+}
+
+/// A status that will take effect unless it is refused.
+pub(crate) struct Incoming<X: Status> {
+    state: X::State,
+    timer: Timer,
+    /// What its cell will hold.
+    merged: Cell<X::State>,
+}
+
+impl<X: Status> Incoming<X> {
+    /// `None` if it would change nothing.
+    #[inline]
+    fn new(held: Option<&Cell<X::State>>, state: X::State, lasts: Lasts) -> Option<Self> {
+        let timer = Timer::new(lasts).filter(|_| !X::is_spent(state))?;
+        let merged = match held {
+            None => Cell { state, timer },
+            Some(held) => match X::merge(held.state, state) {
+                Merge::Replace(state) => Cell { state, timer },
+                Merge::Combine(state) => Cell { state, timer: held.timer.longer(timer) },
+                Merge::Extend(state) => Cell { state, timer: held.timer.extended(timer) },
+                Merge::Keep => return None,
+            },
+        };
+        Some(Self { state, timer, merged })
+    }
+
+    /// The status as it was given, which is what a refusal judges.
+    #[inline]
+    pub fn info(&self) -> StatusInfo {
+        StatusInfo::of::<X>(self.state, self.timer.lasts())
+    }
+
+    /// A merge that comes to a spent state ends the status.
+    #[inline]
+    fn write(self, held: &mut u64, bit: u64, cell: &mut Cell<X::State>) {
+        *cell = self.merged;
+        *held = if X::is_spent(cell.state) { *held & !bit } else { *held | bit };
+    }
+}
+
+impl<S: Slot, X: Status> Key<S, X> {
+    /// The first half of applying a status. `None` if it would change nothing.
+    #[inline]
+    pub(crate) fn offer(
+        &self,
+        stack: &impl Stack<Slots = S>,
+        state: X::State,
+        lasts: Lasts,
+    ) -> Option<Incoming<X>> {
+        Incoming::new(self.held_cell(stack), state, lasts)
+    }
+
+    /// The second half, for a status that nothing refused.
+    #[inline]
+    pub(crate) fn accept(&self, stack: &mut impl Stack<Slots = S>, incoming: Incoming<X>) {
+        let (held, cells) = stack.parts();
+        incoming.write(held, self.bit, (self.cell_mut)(cells));
+    }
+}
+
+/// The status that refused another.
+pub(crate) struct Refuser {
+    pub name: &'static str,
+    /// Its bit if refusing changed it, or else 0.
+    pub changed: u64,
+}
+
+/// Asks the held statuses about `incoming`, up to the first that refuses it.
+#[inline]
+pub(crate) fn refuser(stack: &mut impl Stack, incoming: &StatusInfo) -> Option<Refuser> {
+    let mut ask = Ask { incoming, refuser: None, spent: 0 };
+    stack.visit_mut(stack.held(), &mut ask);
+    stack.release(ask.spent);
+    ask.refuser
+}
+
+struct Ask<'a> {
+    incoming: &'a StatusInfo,
+    refuser: Option<Refuser>,
+    spent: u64,
+}
+
+impl VisitMut for Ask<'_> {
+    #[inline]
+    fn visit<X: Status, K: Role<X>>(&mut self, bit: u64, cell: &mut Cell<X::State>) {
+        let mut state = cell.state;
+        if self.refuser.is_none() && X::refuses(&mut state, self.incoming) {
+            let changed = if state == cell.state { 0 } else { bit };
+            self.refuser = Some(Refuser { name: X::NAME, changed });
+            self.spent = if X::is_spent(state) { bit } else { 0 };
+            cell.state = state;
+        }
+    }
+}
+
+/// Applies the statuses of the Defend action, which nothing refuses. Returns those that took.
+pub(crate) fn defend<T: Stack>(stack: &mut T) -> u64 {
+    let mut defend = Defend { held: stack.held(), took: 0 };
+    stack.visit_mut(const { T::TABLE.defends }, &mut defend);
+    *stack.parts().0 = defend.held;
+    defend.took
+}
+
+struct Defend {
+    held: u64,
+    took: u64,
+}
+
+impl VisitMut for Defend {
+    #[inline]
+    fn visit<X: Status, K: Role<X>>(&mut self, bit: u64, cell: &mut Cell<X::State>) {
+        let held = (self.held & bit != 0).then_some(&*cell);
+        if X::DEFENDS
+            && let Some(incoming) =
+                Incoming::<X>::new(held, X::State::default(), Lasts::UntilNextTurn)
+        {
+            incoming.write(&mut self.held, bit, cell);
+            self.took |= bit;
+        }
+    }
+}
