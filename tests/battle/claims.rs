@@ -49,7 +49,8 @@ fn a_blow_with_no_one_to_aim_at_is_cancelled() {
 
 #[test]
 fn a_skills_announcement_is_delivered_whatever_the_controller() {
-    const CHARGE: Do = Do(|ctx| ctx.announce(Intent::new(Telegraph::Fury).at(A).strikes(40, 1)));
+    const CHARGE: Do<Lab> =
+        Do(|ctx| ctx.announce(Intent::new(Telegraph::Fury).at(A).strikes(40, 1)));
     let charges = Script {
         act: |_| Choice::Take(Action::Skill(CHARGE)),
         perform: |ctx| note(ctx, "not its claim"),

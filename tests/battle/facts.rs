@@ -16,9 +16,13 @@ pub enum Fact<R: Rules> {
     Countered { by: EntityId, on: EntityId, lost: u32, absorbed: u32 },
     Reflected { by: EntityId, on: EntityId, lost: u32, absorbed: u32 },
     Suffered { on: EntityId, lost: u32, absorbed: u32 },
+    Covered { by: EntityId, on: EntityId },
+    Missed { by: EntityId, on: EntityId },
     Healed(EntityId, u32),
     StatsChanged(EntityId, Stats),
     StatusApplied(EntityId, &'static str, u32, Lasts),
+    StatusResisted(EntityId, &'static str),
+    StatusRefused(EntityId, &'static str),
     StatusEnded(EntityId, &'static str),
     Targetable(EntityId, bool),
     Fell(EntityId),
@@ -31,6 +35,7 @@ pub enum Fact<R: Rules> {
     IntentDelayed(EntityId),
     IntentMoved { of: EntityId, to: EntityId },
     IntentCancelled(EntityId),
+    Noted(EntityId, R::Note),
     LimitReached(Limit),
     Ended(Outcome),
     Other(Event<R>),
@@ -55,11 +60,17 @@ impl<R: Rules> Fact<R> {
                     _ => Other(event),
                 }
             }
+            Event::Covered { entity, covered, .. } => Covered { by: entity, on: covered },
+            Event::Missed { entity, attacker, .. } => Missed { by: attacker, on: entity },
             Event::Healed { entity, amount, .. } => Healed(entity, amount),
             Event::StatsChanged { entity, stats, .. } => StatsChanged(entity, stats),
             Event::StatusApplied { entity, status, .. } => {
                 StatusApplied(entity, status.name, status.strength, status.lasts)
             }
+            Event::StatusRefused { entity, status, resisted: true, .. } => {
+                StatusResisted(entity, status.name)
+            }
+            Event::StatusRefused { entity, status, .. } => StatusRefused(entity, status.name),
             Event::StatusEnded { entity, name, .. } => StatusEnded(entity, name),
             Event::TargetableChanged { entity, targetable, .. } => Targetable(entity, targetable),
             Event::Fell { entity, .. } => Fell(entity),
@@ -72,6 +83,7 @@ impl<R: Rules> Fact<R> {
             Event::IntentDelayed { entity, .. } => IntentDelayed(entity),
             Event::IntentMoved { entity, target, .. } => IntentMoved { of: entity, to: target },
             Event::IntentCancelled { entity, .. } => IntentCancelled(entity),
+            Event::Noted { entity, note, .. } => Noted(entity, note),
             Event::LimitReached { limit, .. } => LimitReached(limit),
             Event::Ended { outcome, .. } => Ended(outcome),
             Event::RoundStarted { .. }
@@ -79,6 +91,8 @@ impl<R: Rules> Fact<R> {
             | Event::Joined { .. }
             | Event::Acted { .. }
             | Event::StatusChanged { .. }
+            | Event::ActionBegan { .. }
+            | Event::ActionEnded { .. }
             | Event::IntentKept { .. } => return None,
             _ => Other(event),
         })

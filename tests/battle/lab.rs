@@ -1,114 +1,26 @@
 //! Rules in which a test can do anything, and a way to read the result.
 
-use std::{convert::Infallible, fmt};
-
 use miniboss::*;
 
-use crate::facts::{Fact, Facts};
+pub use crate::script::Do;
+use crate::{
+    facts::{Fact, Facts},
+    script,
+};
 
 pub const A: EntityId = EntityId::new(0);
 pub const B: EntityId = EntityId::new(1);
 pub const C: EntityId = EntityId::new(2);
 pub const D: EntityId = EntityId::new(3);
 
-pub type Hook = fn(&mut Ctx<Lab>);
-
-/// An action that runs a test's code.
-#[derive(Clone, Copy, Debug)]
-pub struct Do(pub Hook);
-
-impl PartialEq for Do {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl fmt::Display for Do {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a skill")
-    }
-}
-
-impl Skill<Lab> for Do {
-    type Error = Infallible;
-
-    fn check(&self, _: &Entity<Lab>, _: &Battle<Lab>) -> Result<(), Refusal> {
-        Ok(())
-    }
-
-    fn perform(&self, ctx: &mut Ctx<Lab>) {
-        self.0(ctx);
-    }
-}
-
-/// A controller whose hooks are a test's code.
-#[derive(Clone, Copy, Debug)]
-pub struct Script {
-    pub listens: Listens,
-    pub threshold: Option<Ratio>,
-    pub start: Hook,
-    pub turn_start: Hook,
-    pub act: fn(&mut Ctx<Lab>) -> Choice<Lab>,
-    pub perform: Hook,
-    pub turn_end: Hook,
-    pub crossed: Hook,
-    pub react: fn(&mut Ctx<Lab>, &Event<Lab>),
-}
+pub type Hook = script::Hook<Lab>;
+pub type Script = script::Script<Lab>;
 
 /// Passes every turn.
-pub const IDLE: Script = Script { act: |_| Choice::Done, ..PLAIN };
+pub const IDLE: Script = Script::IDLE;
 
 /// Takes the default action.
-pub const PLAIN: Script = Script {
-    listens: Listens::DEFAULT,
-    threshold: None,
-    start: |_| {},
-    turn_start: |_| {},
-    act: |_| Choice::Defer,
-    perform: |ctx| _ = ctx.deliver(),
-    turn_end: |_| {},
-    crossed: |_| {},
-    react: |_, _| {},
-};
-
-impl Controller<Lab> for Script {
-    fn listens(&self) -> Listens {
-        self.listens
-    }
-
-    fn threshold(&self) -> Option<Ratio> {
-        self.threshold
-    }
-
-    fn start(&mut self, ctx: &mut Ctx<Lab>) {
-        (self.start)(ctx);
-    }
-
-    fn turn_start(&mut self, ctx: &mut Ctx<Lab>) {
-        (self.turn_start)(ctx);
-    }
-
-    fn act(&mut self, ctx: &mut Ctx<Lab>) -> Choice<Lab> {
-        (self.act)(ctx)
-    }
-
-    fn perform(&mut self, ctx: &mut Ctx<Lab>) {
-        (self.perform)(ctx);
-    }
-
-    fn turn_end(&mut self, ctx: &mut Ctx<Lab>) {
-        (self.turn_end)(ctx);
-    }
-
-    fn crossed(&mut self, ctx: &mut Ctx<Lab>) {
-        self.threshold = None;
-        (self.crossed)(ctx);
-    }
-
-    fn react(&mut self, ctx: &mut Ctx<Lab>, event: &Event<Lab>) {
-        (self.react)(ctx, event);
-    }
-}
+pub const PLAIN: Script = Script::PLAIN;
 
 /// Never lowers its threshold, which is a mistake.
 #[derive(Clone, Debug)]
@@ -222,7 +134,7 @@ rules! {
             Enraged(EnragedMiniboss),
             Reflect(ReflectMiniboss),
         }
-        type Skill = Do;
+        type Skill = Do<Lab>;
         type Data = u32;
         type Shared = Vec<String>;
     }
@@ -311,12 +223,14 @@ impl<R: Rules> Fight<R> {
     }
 }
 
-impl Fight {
+impl<R: Rules<Skill = Do<R>>> Fight<R> {
     /// Answers the next prompt with `code`.
-    pub fn act(&mut self, code: Hook) -> &mut Self {
+    pub fn act(&mut self, code: script::Hook<R>) -> &mut Self {
         self.command(Action::Skill(Do(code)))
     }
+}
 
+impl Fight {
     pub fn notes(&self) -> &[String] {
         self.battle.shared()
     }

@@ -7,16 +7,21 @@ mod chance;
 mod chaos;
 mod claims;
 mod commands;
+mod display;
 mod facts;
 mod hits;
 mod lab;
 mod limits;
 mod log;
+#[path = "../games/mayhem.rs"]
+mod mayhem;
 mod minibosses;
 mod order;
 mod presence;
 mod properties;
 mod reactions;
+mod refereed;
+mod script;
 #[path = "../games/seeded.rs"]
 mod seeded;
 mod setup;

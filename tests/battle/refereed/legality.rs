@@ -1,0 +1,94 @@
+//! What the referee allows.
+
+use miniboss::*;
+
+use super::court::*;
+
+/// An entity whose data is 1 attacks its own side.
+const CHARM: Rulings = Rulings {
+    allows: |user, action, usual| {
+        usual != (*user.data() == 1 && matches!(action, Action::Attack(_)))
+    },
+    ..STOCK
+};
+
+fn charmed() -> Spawn<Court> {
+    Spawn::new("Charmed", Stats::new(30, 9, 0, 5)).data(1)
+}
+
+fn listed(fight: &mut Fight<Court>) -> Vec<Action<Court>> {
+    fight.run().battle.prompt().unwrap().actions().collect()
+}
+
+#[test]
+fn a_charmed_enemy_attacks_its_ally_and_with_none_left_itself() {
+    let mut fight = CHARM.fight([post(50, 0)], [charmed(), post(20, 0)]);
+    assert_eq!(fight.battle.default_target(fight.get(B)).map(Entity::id), Some(C));
+    assert_eq!(fight.turns(1).hp(), [50, 30, 11]);
+    assert_eq!(fight.turns(8).hp(), [50, 21, 0]);
+}
+
+#[test]
+fn a_prompt_lists_opponents_then_allies_then_itself_but_no_one_untargetable() {
+    let rulings = Rulings { allows: |_, action, _| action != Action::Flee, ..STOCK };
+    let mut fight = rulings.fight([hero(), post(99, 0)], [post(9, 0), post(9, 0)]);
+    let [a, b, c, d] = [A, B, C, D].map(Action::Attack);
+    assert_eq!(listed(&mut fight), [c, d, b, a, Action::Defend, Action::Pass]);
+    assert_eq!(fight.command(b).command(a).hp(), [30, 79, 9, 9]);
+
+    fight.act(|ctx| [A, B, C].into_iter().for_each(|id| ctx.set_targetable(id, false)));
+    assert_eq!(listed(&mut fight), [d, Action::Defend, Action::Pass]);
+    assert_eq!(fight.battle.submit(b, &mut ()), Err(TargetError::WrongSide(B).into()));
+    assert_eq!(fight.battle.submit(c, &mut ()), Err(TargetError::Untargetable(C).into()));
+}
+
+#[test]
+fn a_forbidden_command_is_refused_and_passing_and_skills_never_are() {
+    let rulings = Rulings { allows: |_, _, _| false, ..STOCK };
+    let mut fight = rulings.fight([hero()], [post(9, 0)]);
+    assert_eq!(listed(&mut fight), [Action::Pass]);
+    for action in [Action::Attack(B), Action::Defend, Action::Flee] {
+        assert_eq!(fight.battle.submit(action, &mut ()), Err(Refusal::Forbidden));
+    }
+    assert_eq!(
+        fight.battle.submit(Action::Attack(A), &mut ()),
+        Err(TargetError::WrongSide(A).into())
+    );
+    assert_eq!(fight.act(|ctx| _ = ctx.strike(B, 2)).hp(), [50, 7]);
+}
+
+#[test]
+fn the_referee_cannot_allow_fleeing_that_the_setup_forbids() {
+    let setup = Rulings { allows: |_, _, _| true, ..STOCK }.setup([hero()], [post(9, 0)]);
+    let mut fight = Fight::of(setup.no_fleeing());
+    assert_eq!(fight.run().battle.submit(Action::Flee, &mut ()), Err(Refusal::CannotFlee));
+}
+
+#[test]
+fn a_forbidden_choice_gives_way_to_the_first_attack_allowed_or_a_pass() {
+    let facts = |allows| {
+        let chooser = actor(Script { act: |_| Choice::Take(Action::Attack(B)), ..Script::PLAIN });
+        Rulings { allows, ..STOCK }.fight([chooser], [post(20, 0), post(20, 0)]).turns(1).facts()
+    };
+    let refused = Refused(A, Action::Attack(B));
+    assert_eq!(facts(|_, action, _| action == Action::Attack(C)), [refused, struck(A, C, 9)]);
+    assert_eq!(facts(|_, _, _| false), [refused, Passed(A)]);
+}
+
+#[test]
+fn intents_still_go_by_side() {
+    let aims = Script {
+        start: |ctx| ctx.announce(Intent::new(Telegraph::Fury).at(B).strikes(4, 1)),
+        ..Script::PLAIN
+    };
+    let mut fight = CHARM.fight([hero(), post(9, 0)], [actor(aims).data(1), post(9, 0)]);
+    fight.facts();
+    fight.act(|ctx| _ = ctx.dismiss(B)).turns(1);
+    assert_eq!(fight.facts(), [Dismissed(B), IntentMoved { of: C, to: A }, struck(C, A, 4)]);
+}
+
+#[test]
+fn a_simulation_answers_prompts_with_what_is_allowed() {
+    let start = CHARM.setup([hero().data(1)], [post(9, 0)]).start().unwrap();
+    assert_eq!(simulate(&start, 0..3).count(Outcome::EnemiesWon), 3);
+}

@@ -1,0 +1,10 @@
+//! A game's own hits: the referee, and what statuses can do beyond the five stages.
+
+mod actions;
+mod court;
+mod hits;
+mod legality;
+mod log;
+mod prevention;
+mod properties;
+mod statuses;

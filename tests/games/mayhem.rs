@@ -1,0 +1,352 @@
+//! A second game of random play, with a referee, notes and every hook that a status can have.
+
+use std::fmt;
+
+use miniboss::*;
+
+use crate::chaos::Choices;
+
+const FIRE: Tags = Tags::from_bits(1);
+const CRITICAL: Tags = Tags::from_bits(2);
+const MAGIC: u32 = 7;
+
+/// Refuses debuffs, one for each charge.
+pub struct Charm;
+
+impl Status for Charm {
+    const NAME: &'static str = "Charm";
+    type State = u32;
+
+    fn is_spent(charges: u32) -> bool {
+        charges == 0
+    }
+
+    fn strength(charges: u32) -> u32 {
+        charges
+    }
+
+    fn refuses(charges: &mut u32, incoming: &StatusInfo) -> bool {
+        *charges -= 1;
+        incoming.polarity == Polarity::Debuff
+    }
+}
+
+impl Passive for Charm {}
+
+/// Leaves 1 HP, once for each charge, and makes its bearer faster while it has several.
+pub struct Endure;
+
+impl Status for Endure {
+    const NAME: &'static str = "Endure";
+    const PREVENT: Option<Prevent<u32>> = Some(|charges, damage, hp, _| {
+        *charges -= u32::from(damage >= hp);
+        damage.min(hp - 1)
+    });
+    type State = u32;
+
+    fn is_spent(charges: u32) -> bool {
+        charges == 0
+    }
+
+    fn strength(charges: u32) -> u32 {
+        charges
+    }
+
+    fn stat(charges: u32, stat: Stat, value: u32) -> u32 {
+        if stat == Stat::Spd && charges > 1 { value.saturating_add(3) } else { value }
+    }
+}
+
+impl Passive for Endure {}
+
+/// From -2 to +2, on magic and on healing.
+pub struct Stages;
+
+impl Stages {
+    fn scale(stage: i8, value: u32) -> u32 {
+        Ratio::percent(50 * (stage + 2) as u32).scale(value)
+    }
+}
+
+impl Status for Stages {
+    const NAME: &'static str = "Stages";
+    type State = i8;
+
+    fn merge(held: i8, new: i8) -> Merge<i8> {
+        Merge::Combine((held + new).clamp(-2, 2))
+    }
+
+    fn is_spent(stage: i8) -> bool {
+        stage == 0
+    }
+
+    fn polarity_of(stage: i8) -> Polarity {
+        if stage < 0 { Polarity::Debuff } else { Polarity::Buff }
+    }
+
+    fn game_stat(stage: i8, key: u32, value: u32) -> u32 {
+        if key == MAGIC { Self::scale(stage, value) } else { value }
+    }
+
+    fn healing_taken(stage: i8, amount: u32) -> u32 {
+        Self::scale(stage, amount)
+    }
+}
+
+impl Passive for Stages {}
+
+/// An entity's data, which decides every ruling on it.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Quirk(u32);
+
+pub struct Whim;
+
+impl Referee<Mayhem> for Whim {
+    const MARKS_ACTIONS: bool = true;
+
+    // Often one that cannot: the attacker, the target, the fallen or no one.
+    fn cover(blow: &Blow<Mayhem>) -> Option<EntityId> {
+        let Blow { battle, attacker, target, strike, .. } = *blow;
+        let worst = battle.preview_uncovered(attacker.id(), target.id(), strike);
+        let hurts = worst.is_none_or(|worst| worst.high.lost > 3);
+        (hurts && target.data().0.is_multiple_of(3)).then(|| EntityId::new(target.data().0 % 8))
+    }
+
+    fn accuracy(blow: &Blow<Mayhem>) -> Ratio {
+        Ratio::percent([100, 0, 70, 90, 250][blow.target.data().0 as usize % 5])
+    }
+
+    fn damage(blow: &Blow<Mayhem>, rolls: &mut Rolls) -> (u32, Tags) {
+        let magic = blow.attacker.game_stat(MAGIC, 4);
+        let bonus = if blow.strike.tags.contains(FIRE) { magic } else { rolls.roll(3) };
+        let damage = blow.attack.saturating_add(bonus).saturating_sub(blow.target.def());
+        if rolls.chance(Ratio::percent(20)) {
+            (damage.saturating_mul(3), CRITICAL)
+        } else {
+            (damage, Tags::NONE)
+        }
+    }
+
+    fn resists(
+        source: &Entity<Mayhem>,
+        target: &Entity<Mayhem>,
+        _: &StatusInfo,
+        _: &Battle<Mayhem>,
+        rolls: &mut Rolls,
+    ) -> bool {
+        source.opposes(target) && rolls.chance(Ratio::percent(30))
+    }
+
+    fn allows(
+        user: &Entity<Mayhem>,
+        action: Action<Mayhem>,
+        _: &Battle<Mayhem>,
+        usual: bool,
+    ) -> bool {
+        match (user.data().0 % 7, action) {
+            (1, _) => !usual,
+            (2, _) => true,
+            (3, Action::Attack(target)) => target.number() % 2 == 1,
+            (4, Action::Attack(_)) => false,
+            _ => usual,
+        }
+    }
+}
+
+/// One of the things that a `Ctx` offers, by number, on a target that need not exist.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Stunt(u32, EntityId);
+
+const STUNTS: u32 = 26;
+
+impl fmt::Display for Stunt {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "stunt {}", self.0)
+    }
+}
+
+/// Asserts that a blow, which `taken` says who took, is one that its preview allowed for.
+pub fn assert_foreseen(preview: Preview, taken: Option<(EntityId, DamageEvent)>) {
+    let Some((victim, hit)) = taken else { return assert!(preview.accuracy < Ratio::ONE) };
+    assert!(victim == preview.target && preview.accuracy > Ratio::ZERO, "{preview:?}");
+    let figures = |hit: DamageEvent| {
+        [hit.attack, hit.damage, hit.absorbed, hit.prevented, hit.lost, hit.reflected]
+    };
+    for ((low, real), high) in
+        figures(preview.low).into_iter().zip(figures(hit)).zip(figures(preview.high))
+    {
+        assert!((low..=high).contains(&real), "{hit:?} is outside {preview:?}");
+    }
+}
+
+impl Skill<Mayhem> for Stunt {
+    type Error = fmt::Error;
+
+    fn check(&self, _: &Entity<Mayhem>, _: &Battle<Mayhem>) -> Result<(), Refusal<fmt::Error>> {
+        if self.0 < STUNTS { Ok(()) } else { Err(Refusal::Skill(fmt::Error)) }
+    }
+
+    fn perform(&self, ctx: &mut Ctx<Mayhem>) {
+        let (Self(stunt, target), amount) = (*self, ctx.rolls().roll(12));
+        let strike = Strike::new(amount).tagged(Tags::from_bits(amount % 2));
+        let lasts = [Lasts::Forever, Lasts::UntilNextTurn, Lasts::Turns(2)][amount as usize % 3];
+        match stunt {
+            0..3 => {
+                let preview = ctx.preview(ctx.id(), target, strike);
+                let hit = ctx.strike(target, strike);
+                assert_eq!(ctx.struck().is_some(), hit.is_some());
+                preview.inspect(|&preview| assert_foreseen(preview, ctx.struck().zip(hit)));
+            }
+            3 => _ = ctx.counter(target, strike),
+            4 => _ = ctx.strike_times(target, strike, 3),
+            5 => _ = ctx.strike_all(strike, Entity::opposes),
+            6 => _ = ctx.counter_all(strike, |_, _| true),
+            7 => _ = ctx.pierce(target, amount),
+            8 => _ = ctx.heal(target, amount),
+            9 => _ = ctx.apply(target, Shield, amount, lasts),
+            10 => _ = ctx.apply(target, Reflect, Ratio::percent(amount * 20), lasts),
+            11 => _ = ctx.apply(target, Poison, amount, lasts),
+            12 => _ = ctx.apply(target, Stun, (), Lasts::Turns(amount % 3)),
+            13 => _ = ctx.apply(target, Charm, amount % 3, lasts),
+            14 => _ = ctx.apply(target, Endure, amount % 3, lasts),
+            15 => _ = ctx.apply(target, Stages, (amount % 5) as i8 - 2, lasts),
+            16 => _ = ctx.dispel(target, |status| status.polarity == Polarity::Debuff),
+            17 if ctx.entities().count() < 12 => _ = ctx.summon(spawn(&mut Choices(ctx.actions()))),
+            18 => _ = ctx.revive(target, amount),
+            19 => ctx.set_targetable(target, amount > 3),
+            20 => ctx.grant_action(),
+            21 => ctx.cut_turn_short(),
+            22 => ctx.announce(Intent::new(Telegraph::Fury).at(target).strikes(strike, 2)),
+            23 => ctx.announce(Intent::new(Telegraph::Veil).strikes(strike, 1)),
+            24 => ctx.note(target, amount),
+            25 => ctx.my_data_mut().0 = amount,
+            _ => {}
+        }
+    }
+}
+
+/// Hears everything, and plays a stunt in some of its hooks.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Gremlin;
+
+impl Gremlin {
+    fn stunt(ctx: &mut Ctx<Mayhem>) -> Stunt {
+        Stunt(ctx.roll(STUNTS + 1), EntityId::new(ctx.roll(9)))
+    }
+
+    fn sometimes(ctx: &mut Ctx<Mayhem>, percent: u32) {
+        if ctx.chance(Ratio::percent(percent)) {
+            Self::stunt(ctx).perform(ctx);
+        }
+    }
+}
+
+impl Controller<Mayhem> for Gremlin {
+    fn listens(&self) -> Listens {
+        Listens::DEFAULT | Listens::EVERYONE | Listens::ACTED
+    }
+
+    fn start(&mut self, ctx: &mut Ctx<Mayhem>) {
+        Self::sometimes(ctx, 50);
+    }
+
+    fn turn_start(&mut self, ctx: &mut Ctx<Mayhem>) {
+        Self::sometimes(ctx, 50);
+    }
+
+    fn act(&mut self, ctx: &mut Ctx<Mayhem>) -> Choice<Mayhem> {
+        Self::sometimes(ctx, 50);
+        let stunt = Self::stunt(ctx);
+        match ctx.roll(5) {
+            0 => Choice::Defer,
+            1 => Choice::Done,
+            2 => Choice::Prompt,
+            3 => Choice::Take(Action::Attack(stunt.1)),
+            _ => Choice::Take(Action::Skill(stunt)),
+        }
+    }
+
+    fn turn_end(&mut self, ctx: &mut Ctx<Mayhem>) {
+        Self::sometimes(ctx, 50);
+    }
+
+    fn react(&mut self, ctx: &mut Ctx<Mayhem>, _: &Event<Mayhem>) {
+        Self::sometimes(ctx, 3);
+    }
+}
+
+rules! {
+    pub struct Mayhem {
+        type Effects = Effects<Shield, Reflect, Enrage, (Poison, Stun, Guard, Charm, Endure, Stages)>;
+        enum Mind {
+            Player(Player),
+            Gremlin(Gremlin),
+            Shielded(ShieldedMiniboss),
+            Summoner(SummonerMiniboss),
+            Enraged(EnragedMiniboss),
+            Reflect(ReflectMiniboss),
+            Tyrant(Phases<(Gremlin, SummonerMiniboss), (ReflectMiniboss, Gremlin)>),
+        }
+        type Skill = Stunt;
+        type Data = Quirk;
+        type Referee = Whim;
+        type Note = u32;
+    }
+}
+
+fn spawn(choices: &mut Choices) -> Spawn<Mayhem> {
+    let mut figure = |bound| if choices.below(40) == 0 { u32::MAX } else { choices.below(bound) };
+    let stats = Stats::new(figure(80).max(1), figure(12), figure(6), figure(6));
+    let spawn = Spawn::new("Someone", stats)
+        .data(Quirk(choices.below(840)))
+        .status(Charm, choices.below(3), Lasts::Forever)
+        .status(Endure, choices.below(3), Lasts::Turns(3));
+    let summoner = SummonerMiniboss::default().every(2).max_adds(2);
+    match choices.below(10) {
+        0 => spawn,
+        1 => spawn.controller(Player),
+        2 => spawn.controller(ShieldedMiniboss::default()),
+        3 => spawn.controller(summoner),
+        4 => spawn.controller(EnragedMiniboss::default()),
+        5 => spawn.controller(ReflectMiniboss::default()),
+        6..9 => spawn.controller(Gremlin),
+        _ => {
+            let then = (ReflectMiniboss::default(), Gremlin);
+            spawn.controller(Phases::new((Gremlin, summoner), Ratio::percent(60), then))
+        }
+    }
+}
+
+pub fn battle(choices: &mut Choices) -> BattleEngine<Mayhem> {
+    let [party, enemies] =
+        [(); 2].map(|()| (0..=choices.below(4)).map(|_| spawn(choices)).collect::<Vec<_>>());
+    let setup = Setup::new(Mayhem, party, enemies).round_limit(1 + choices.below(20));
+    setup.seed(choices.0).spread(Ratio::percent(choices.below(2) * 30)).start().unwrap()
+}
+
+/// A command, which may be illegal.
+pub fn command(choices: &mut Choices) -> Action<Mayhem> {
+    let target = EntityId::new(choices.below(9));
+    match choices.below(40) {
+        0 => Action::Flee,
+        1..4 => Action::Defend,
+        4..20 => Action::Attack(target),
+        _ => Action::Skill(Stunt(choices.below(STUNTS + 1), target)),
+    }
+}
+
+/// One step, or one command.
+pub fn advance(
+    choices: &mut Choices,
+    battle: &mut BattleEngine<Mayhem>,
+    sink: &mut impl Sink<Mayhem>,
+) {
+    if battle.prompt().is_some() {
+        battle.submit(command(choices), sink).ok();
+    } else {
+        battle.step(sink);
+    }
+}
