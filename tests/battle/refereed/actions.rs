@@ -30,6 +30,11 @@ fn jab(ctx: &mut Ctx<Court>) {
     ctx.strike(B, 1);
 }
 
+fn jab_and(ctx: &mut Ctx<Court>, choice: Choice<Court>) -> Choice<Court> {
+    jab(ctx);
+    choice
+}
+
 fn announce(ctx: &mut Ctx<Court>) {
     ctx.announce(Intent::new(Telegraph::Fury).at(B).strikes(1, 2));
 }
@@ -43,8 +48,8 @@ fn each_kind_of_action_is_marked_around_all_that_it_does() {
     assert_eq!(first_turn(plain), "|(ah)");
     assert_eq!(first_turn(Script { act: |_| Choice::Take(Action::Defend), ..plain }), "|(a)");
     assert_eq!(first_turn(Script { act: |_| Choice::Take(Action::Attack(A)), ..plain }), "|r(ah)");
-    assert_eq!(first_turn(Script { act: |ctx| (jab(ctx), Choice::Done).1, ..plain }), "|(h)");
-    assert_eq!(first_turn(Script { act: |ctx| (jab(ctx), Choice::Defer).1, ..plain }), "|h(ah)");
+    assert_eq!(first_turn(Script { act: |ctx| jab_and(ctx, Choice::Done), ..plain }), "|(h)");
+    assert_eq!(first_turn(Script { act: |ctx| jab_and(ctx, Choice::Defer), ..plain }), "|h(ah)");
     assert_eq!(first_turn(Script { start: |ctx| ctx.claim(), perform: jab, ..plain }), "|(h)");
     assert_eq!(first_turn(Script { start: announce, ..plain }), "|(khh)");
     assert_eq!(first_turn(Script { turn_start: |ctx| ctx.grant_action(), ..plain }), "|(ah)(ah)");
@@ -72,7 +77,7 @@ fn a_prompted_action_begins_with_its_command_and_ends_before_its_reactions_and_t
 #[test]
 fn a_listener_hears_each_action_once_however_it_came_about() {
     let boss = Script {
-        act: |ctx| (jab(ctx), Choice::Done).1,
+        act: |ctx| jab_and(ctx, Choice::Done),
         turn_end: |ctx| match ctx.round() {
             1 => ctx.claim(),
             _ => announce(ctx),
@@ -124,18 +129,16 @@ fn a_cut_drops_the_actions_left_and_later_grants_and_the_turns_end_runs() {
 #[test]
 fn a_cut_before_the_action_drops_it_whatever_was_chosen() {
     assert_eq!(first_turn(Script { turn_start: |ctx| ctx.cut_turn_short(), ..ENDS }), "|n");
-    let choices: [fn(&mut Ctx<Court>) -> Choice<Court>; 3] = [
-        |ctx| (ctx.cut_turn_short(), Choice::Defer).1,
-        |ctx| (ctx.cut_turn_short(), Choice::Prompt).1,
-        |ctx| (ctx.cut_turn_short(), ctx.grant_action(), Choice::Take(Action::Pass)).2,
-    ];
-    for act in choices {
-        assert_eq!(first_turn(Script { act, ..ENDS }), "|n");
+    fn cut_and(ctx: &mut Ctx<Court>, choice: Choice<Court>) -> Choice<Court> {
+        ctx.cut_turn_short();
+        ctx.grant_action();
+        choice
     }
-    assert_eq!(
-        first_turn(Script { act: |ctx| (ctx.cut_turn_short(), Choice::Done).1, ..ENDS }),
-        "|()n"
-    );
+    let turn = |act| first_turn(Script { act, ..ENDS });
+    assert_eq!(turn(|ctx| cut_and(ctx, Choice::Defer)), "|n");
+    assert_eq!(turn(|ctx| cut_and(ctx, Choice::Prompt)), "|n");
+    assert_eq!(turn(|ctx| cut_and(ctx, Choice::Take(Action::Pass))), "|n");
+    assert_eq!(turn(|ctx| cut_and(ctx, Choice::Done)), "|()n");
 }
 
 #[test]

@@ -100,6 +100,19 @@ fn the_stock_minibosses_work_under_another_formula() {
 }
 
 #[test]
+fn a_refereed_battle_is_played_and_previewed_without_allocating() {
+    let rulings = Rulings { accuracy: |_| Ratio::percent(70), cover: |_| Some(C), ..FORMULA };
+    let hero = Spawn::new("Hero", Stats::new(9_999, 5, 0, 9));
+    let setup = rulings.setup([hero], [summoner_miniboss(), reflect_miniboss()]);
+    let mut battle = setup.start().unwrap();
+    let counted = allocation_counter::measure(|| {
+        assert_eq!(battle.preview(A, B, 5).map(|preview| preview.target), Some(C));
+        assert_eq!(battle.clone().run(&mut ()), battle.run(&mut ()));
+    });
+    assert_eq!((counted.count_total, battle.outcome()), (0, Some(Outcome::PartyWon)));
+}
+
+#[test]
 fn a_miss_is_no_hit_and_touches_no_status() {
     let mut fight = BLIND.fight([hero()], [post(9, 0).status(Shield, 5, Lasts::Forever)]);
     fight.facts();
@@ -123,7 +136,9 @@ fn a_miss_does_not_stop_a_flurry_or_a_strike_on_many() {
 
 #[test]
 fn a_flurry_of_misses_stops_at_the_limit() {
-    let mut battle = BLIND.setup([hero()], [post(9, 0)]).start().unwrap();
+    // With a controller it would hear each miss, and reach the limit on reactions too.
+    let deaf = Spawn::new("Post", Stats::new(9, 0, 0, 0));
+    let mut battle = BLIND.setup([hero()], [deaf]).start().unwrap();
     battle.run(&mut ());
     let flurry = crate::script::Do(|ctx| _ = ctx.strike_times(B, 1, u32::MAX));
     let mut facts = Facts::default();
