@@ -10,6 +10,7 @@
 //! 8. [Saves, replays and rollback](_08_saves)
 //! 9. [Embedding](_09_embedding)
 //! 10. [Performance](_10_performance)
+//! 11. [Your own arithmetic](_11_referee)
 
 #[doc = include_str!("../docs/guide/01-first-battle.md")]
 #[doc = ""]
@@ -71,4 +72,10 @@ pub mod _09_embedding {}
 #[doc = include_str!("../docs/guide/10-performance.md")]
 #[doc = ""]
 #[doc = "Previous: [Embedding](_09_embedding)."]
+#[doc = "Next: [Your own arithmetic](_11_referee)."]
 pub mod _10_performance {}
+
+#[doc = include_str!("../docs/guide/11-referee.md")]
+#[doc = ""]
+#[doc = "Previous: [Performance](_10_performance)."]
+pub mod _11_referee {}

@@ -121,3 +121,33 @@ fn a_later_recipe_replaces_one_with_its_key() {
         .recipe("bat", dummy("bat", 1));
     assert_eq!(Fight::of(setup.recipe("imp", dummy("new", 1))).turns(4).get(C).name(), "new");
 }
+
+// `rules!` has a blanket `From` of its own, for the message about a missing controller.
+#[test]
+fn a_game_can_convert_its_own_types_to_its_enum_of_controllers() {
+    rules! {
+        struct Game {
+            type Effects = Effects<(), (), Enrage>;
+            enum Mind { Player(Player), Enraged(EnragedMiniboss) }
+        }
+    }
+
+    impl From<Ratio> for Mind {
+        fn from(threshold: Ratio) -> Self {
+            EnragedMiniboss::default().threshold(threshold).into()
+        }
+    }
+
+    trait Human {}
+    struct Gamepad;
+    impl Human for Gamepad {}
+
+    impl<T: Human> From<T> for Mind {
+        fn from(_: T) -> Self {
+            Player.into()
+        }
+    }
+
+    assert!(matches!(Mind::from(Ratio::ONE), Mind::Enraged(_)));
+    assert!(matches!(Mind::from(Gamepad), Mind::Player(_)));
+}

@@ -103,7 +103,9 @@ fn the_stock_minibosses_work_under_another_formula() {
 fn a_refereed_battle_is_played_and_previewed_without_allocating() {
     let rulings = Rulings { accuracy: |_| Ratio::percent(70), cover: |_| Some(C), ..FORMULA };
     let hero = Spawn::new("Hero", Stats::new(9_999, 5, 0, 9));
-    let setup = rulings.setup([hero], [summoner_miniboss(), reflect_miniboss()]);
+    // The cap keeps the battle within 8 entities.
+    let summoner = summoner_miniboss().controller(SummonerMiniboss::default().max_adds(4));
+    let setup = rulings.setup([hero], [summoner, reflect_miniboss()]);
     let mut battle = setup.start().unwrap();
     let counted = allocation_counter::measure(|| {
         assert_eq!(battle.preview(A, B, 5).map(|preview| preview.target), Some(C));
