@@ -18,7 +18,8 @@ use crate::{
 /// draws.
 ///
 /// A referee may base cover or accuracy on [`Blow::attack`], which the spread
-/// varies. `target` and `accuracy` are then those of the highest roll.
+/// varies. `target` and `accuracy` are then those of the highest roll, and `low` is the lowest
+/// roll's hit on that same target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

@@ -71,6 +71,7 @@ pub trait Referee<R: Rules> {
 
     /// Who takes this blow in its target's place. It is asked once for a blow, and not for a strike
     /// on many or a hit on oneself. An entity that is not up, or the attacker, counts as `None`.
+    /// Any other may cover, on either side and targetable or not.
     ///
     /// To learn what the blow would do, call [`Battle::preview_uncovered`]. [`Battle::preview`]
     /// would ask this method again, without end.
@@ -79,7 +80,7 @@ pub trait Referee<R: Rules> {
         None
     }
 
-    /// The chance that the blow hits. Below 100% it is drawn, once.
+    /// The chance that the blow hits. Below 100% it is drawn, once. A blow on oneself can miss too.
     ///
     /// A miss is no hit: it touches no status, and [`Event::Missed`](crate::Event::Missed) reports
     /// it. Previews ask this method, so it must not ask for one.
@@ -121,7 +122,8 @@ pub trait Referee<R: Rules> {
     ///
     /// It is not asked where the answer must be no: about a target that is not up or not targetable,
     /// Defend with no status to defend with, or Flee where the setup forbids it. Passing is always
-    /// legal, a skill has its own [check](crate::Skill::check), and announced moves go by side.
+    /// legal, a skill has its own [check](crate::Skill::check), and an announced move goes where it
+    /// was [aimed](crate::Intent::at).
     ///
     /// [`Battle::check`] and [`Battle::default_target`] ask this method, so it must not call them.
     #[inline]
