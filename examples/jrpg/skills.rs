@@ -28,6 +28,7 @@ impl Art {
         use Art::*;
         [Bash, Sting, Flurry, Fire, Blizzard, Cure, Inspire]
     };
+    pub const FLURRY_CUTS: u32 = 3;
     const SHIFT: u32 = 24;
 
     /// The art that a strike serves. An Attack has no tags, and so no art.
@@ -104,7 +105,7 @@ impl Skill<Game> for Move {
         ctx.note(ctx.id(), SpentMp(cost));
 
         match (art, art.strike(ctx.me())) {
-            (Art::Flurry, Some(cut)) => _ = ctx.strike_times(target, cut, 3),
+            (Art::Flurry, Some(cut)) => _ = ctx.strike_times(target, cut, Art::FLURRY_CUTS),
             (Art::Blizzard, Some(storm)) => _ = ctx.strike_all(storm, Entity::opposes),
             (_, Some(strike)) => _ = ctx.strike(target, strike),
             (Art::Inspire, None) => _ = ctx.apply(target, Focus, (), Lasts::Turns(3)),

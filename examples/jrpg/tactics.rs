@@ -30,17 +30,17 @@ pub fn choose(battle: &Battle<Game>, prompt: Prompt<Game>) -> Action<Game> {
         let preview = battle.preview(me.id(), foe.id(), strike);
         preview.map_or(0, |preview| preview.accuracy.scale(preview.low.damage * blows))
     };
-    let arts = Art::ALL.into_iter().filter_map(|art| {
+    let usable = Art::ALL.into_iter().filter(|&art| is_legal(&on(art, foe)));
+    let arts = usable.filter_map(|art| {
         let blows = match art {
-            Art::Flurry => 3,
+            Art::Flurry => Art::FLURRY_CUTS,
             Art::Blizzard => prompt.targets().count() as u32,
             _ => 1,
         };
         Some((on(art, foe), worth(art.strike(me)?, blows)))
     });
     let attack = (Action::Attack(foe.id()), worth(me.atk().into(), 1));
-    let offence = arts.filter(|(action, _)| is_legal(action)).chain([attack]);
-    let (hardest, _) = offence.max_by_key(|&(_, worth)| worth).unwrap_or(attack);
+    let (hardest, _) = arts.chain([attack]).max_by_key(|&(_, worth)| worth).unwrap_or(attack);
 
     needs.into_iter().flatten().find(is_legal).unwrap_or(hardest)
 }
