@@ -11,6 +11,7 @@
 //! 9. [Embedding](_09_embedding)
 //! 10. [Performance](_10_performance)
 //! 11. [Your own arithmetic](_11_referee)
+//! 12. [Your own order of turns](_12_schedules)
 
 #[doc = include_str!("../docs/guide/01-first-battle.md")]
 #[doc = ""]
@@ -78,4 +79,10 @@ pub mod _10_performance {}
 #[doc = include_str!("../docs/guide/11-referee.md")]
 #[doc = ""]
 #[doc = "Previous: [Performance](_10_performance)."]
+#[doc = "Next: [Your own order of turns](_12_schedules)."]
 pub mod _11_referee {}
+
+#[doc = include_str!("../docs/guide/12-schedules.md")]
+#[doc = ""]
+#[doc = "Previous: [Your own arithmetic](_11_referee)."]
+pub mod _12_schedules {}

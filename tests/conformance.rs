@@ -1,6 +1,6 @@
-//! Plays every battle of a conformance file by `run` and by `step`, and compares all that it expects.
+//! Plays every battle of the conformance files by `run` and by `step`, and compares all that it expects.
 //!
-//! `MINIBOSS_BATTLES=path cargo test --test conformance` plays another file of the same format.
+//! `MINIBOSS_BATTLES=path cargo test --test conformance` plays another file in their place.
 
 use std::{
     env,
@@ -11,9 +11,45 @@ use std::{
 use miniboss::*;
 use serde::Deserialize;
 
+rules! {
+    /// The stock rules, on the timeline.
+    struct Timed {
+        type Effects = Effects<Shield, Reflect, Enrage>;
+        enum Mind {
+            Shielded(ShieldedMiniboss),
+            Summoner(SummonerMiniboss),
+            Enraged(EnragedMiniboss),
+            Reflect(ReflectMiniboss),
+        }
+        type Schedule = schedule::Timeline;
+    }
+}
+
+/// Rules that have what a file can name.
+trait Game:
+    Has<Shield>
+    + Rules<
+        Controller: From<ShieldedMiniboss>
+                        + From<SummonerMiniboss>
+                        + From<EnragedMiniboss>
+                        + From<ReflectMiniboss>,
+    >
+{
+}
+
+impl Game for Stock {}
+impl Game for Timed {}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Order {
+    Timeline,
+}
+
 #[derive(Deserialize)]
 struct Case {
     name: String,
+    schedule: Option<Order>,
     round_limit: u32,
     party: Vec<Member>,
     enemies: Vec<Member>,
@@ -51,7 +87,7 @@ struct Facts {
 
 impl Member {
     /// Adds go into `recipes`, where their keys are their indices.
-    fn spawn(&self, recipes: &mut Vec<Spawn<Stock>>) -> Spawn<Stock> {
+    fn spawn<R: Game>(&self, recipes: &mut Vec<Spawn<R>>) -> Spawn<R> {
         let spawn = Spawn::new("Member", Stats::new(self.max_hp, self.atk, self.def, self.spd))
             .hp(self.hp.unwrap_or(self.max_hp))
             .status(Shield, self.shield, Lasts::Forever);
@@ -80,8 +116,8 @@ impl Member {
     }
 }
 
-impl Sink<Stock> for Facts {
-    fn record(&mut self, event: Event<Stock>, cast: Cast<Stock>) {
+impl<R: Rules> Sink<R> for Facts {
+    fn record(&mut self, event: Event<R>, cast: Cast<R>) {
         let subject = event.entity().map_or(0, EntityId::number);
         let fact = match event {
             Event::Hit { attacker: Some(attacker), damage, .. } => {
@@ -109,18 +145,24 @@ impl Sink<Stock> for Facts {
 }
 
 /// A way to play a battle to its end.
-type Drive = fn(&mut BattleEngine<Stock>, &mut Facts);
+type Drive<R> = fn(&mut BattleEngine<R>, &mut Facts);
 
-const DRIVES: [(&str, Drive); 2] = [
-    ("run", |battle, facts| _ = battle.run(facts)),
-    ("step", |battle, facts| while battle.step(facts) == Progress::Ongoing {}),
-];
+fn fault<R: Game>(case: &Case) -> Option<String> {
+    let drives: [(&str, Drive<R>); 2] = [
+        ("run", |battle, facts| _ = battle.run(facts)),
+        ("step", |battle, facts| while battle.step(facts) == Progress::Ongoing {}),
+    ];
+    drives.into_iter().find_map(|(name, drive)| match play(case, drive) {
+        Ok(found) => Some(format!("by `{name}`, {}", first_difference(&case.expect, &found)?)),
+        Err(error) => Some(error.to_string()),
+    })
+}
 
-fn play(case: &Case, drive: Drive) -> Result<Facts, SetupError> {
+fn play<R: Game>(case: &Case, drive: Drive<R>) -> Result<Facts, SetupError> {
     let mut recipes = Vec::new();
     let [party, enemies] = [&case.party, &case.enemies]
         .map(|side| side.iter().map(|member| member.spawn(&mut recipes)).collect::<Vec<_>>());
-    let mut setup = Setup::new(Stock, party, enemies).round_limit(case.round_limit);
+    let mut setup = Setup::new(R::default(), party, enemies).round_limit(case.round_limit);
     for (key, add) in recipes.into_iter().enumerate() {
         setup = setup.recipe(key.to_string(), add);
     }
@@ -161,9 +203,15 @@ fn first_difference(expected: &Facts, found: &Facts) -> Option<String> {
 
 #[test]
 fn every_battle_goes_as_the_file_says() {
-    let default = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/battles.jsonl");
-    let path = env::var("MINIBOSS_BATTLES").unwrap_or(default.into());
-    let file = File::open(&path).unwrap_or_else(|error| panic!("{path}: {error}"));
+    let Ok(path) = env::var("MINIBOSS_BATTLES") else {
+        play_file(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/battles.jsonl"));
+        return play_file(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/timelines.jsonl"));
+    };
+    play_file(&path);
+}
+
+fn play_file(path: &str) {
+    let file = File::open(path).unwrap_or_else(|error| panic!("{path}: {error}"));
     let (mut played, mut failures) = (0, Vec::new());
     for (number, line) in (1..).zip(BufReader::new(file).lines().map(Result::unwrap)) {
         let line = line.trim_start_matches('\u{feff}').trim();
@@ -172,17 +220,17 @@ fn every_battle_goes_as_the_file_says() {
         }
         let case: Case =
             serde_json::from_str(line).unwrap_or_else(|error| panic!("{path}:{number}: {error}"));
-        let fault = DRIVES.into_iter().find_map(|(name, drive)| match play(&case, drive) {
-            Ok(found) => Some(format!("by `{name}`, {}", first_difference(&case.expect, &found)?)),
-            Err(error) => Some(error.to_string()),
-        });
+        let fault = match case.schedule {
+            None => fault::<Stock>(&case),
+            Some(Order::Timeline) => fault::<Timed>(&case),
+        };
         failures.extend(fault.map(|fault| format!("line {number}, {:?}: {fault}", case.name)));
         played += 1;
     }
     assert!(played > 0, "{path} holds no battles");
     assert!(
         failures.is_empty(),
-        "{} of {played} battles differ:\n{}",
+        "{path}: {} of {played} battles differ:\n{}",
         failures.len(),
         failures.join("\n")
     );

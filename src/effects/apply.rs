@@ -123,14 +123,15 @@ impl VisitMut for Ask<'_> {
 }
 
 /// Applies the statuses of the Defend action, which nothing refuses. Returns those that took.
-pub(crate) fn defend<T: Stack>(stack: &mut T) -> u64 {
-    let mut defend = Defend { held: stack.held(), took: 0 };
+pub(crate) fn defend<T: Stack>(stack: &mut T, lasts: Lasts) -> u64 {
+    let mut defend = Defend { lasts, held: stack.held(), took: 0 };
     stack.visit_mut(const { T::TABLE.defends }, &mut defend);
     *stack.parts().0 = defend.held;
     defend.took
 }
 
 struct Defend {
+    lasts: Lasts,
     held: u64,
     took: u64,
 }
@@ -140,8 +141,7 @@ impl VisitMut for Defend {
     fn visit<X: Status, K: Role<X>>(&mut self, bit: u64, cell: &mut Cell<X::State>) {
         let held = (self.held & bit != 0).then_some(&*cell);
         if X::DEFENDS
-            && let Some(incoming) =
-                Incoming::<X>::new(held, X::State::default(), Lasts::UntilNextTurn)
+            && let Some(incoming) = Incoming::<X>::new(held, X::State::default(), self.lasts)
         {
             incoming.write(&mut self.held, bit, cell);
             self.took |= bit;

@@ -270,6 +270,7 @@ impl fmt::Display for StatusInfo {
         match self.lasts {
             Lasts::Forever => Ok(()),
             Lasts::UntilNextTurn => f.write_str(" (until next turn)"),
+            Lasts::UntilRoundEnd => f.write_str(" (this round)"),
             Lasts::Turns(1) => f.write_str(" (1 turn)"),
             Lasts::Turns(turns) => write!(f, " ({turns} turns)"),
         }

@@ -84,4 +84,13 @@ pub enum LoadError {
     /// It holds a state that play cannot reach. The text is the rule that it breaks.
     #[error("the file holds an impossible battle, which breaks the rule that {0}")]
     Impossible(&'static str),
+    /// It was saved under another [order of turns](crate::schedule) than these rules have.
+    #[error("the file was saved under {saved}, and these rules have {expected}")]
+    #[non_exhaustive]
+    OtherSchedule {
+        /// The file's, in words, such as "the schedule `Timeline`" or "the default rounds".
+        saved: String,
+        /// The rules', likewise.
+        expected: String,
+    },
 }

@@ -1,5 +1,6 @@
 //! Saves, checksums and replays.
 
+mod agenda;
 mod checksum;
 mod envelope;
 pub(crate) mod error;

@@ -1,5 +1,6 @@
 //! Every change to a battle. A file holds a rule, and the `Ctx` methods that offer it to a game.
 
+mod booking;
 mod claims;
 pub(crate) mod ctx;
 mod hit;

@@ -2,7 +2,9 @@
 
 mod action;
 pub(crate) mod engine;
+mod forecast;
 mod outcome;
+mod planning;
 pub(crate) mod prompt;
 mod round;
 pub(crate) mod setup;

@@ -8,6 +8,7 @@ use crate::battle::{
     report::{event::Event, sink::Sink},
     rules::Rules,
     state::{
+        agenda::MaybeAgenda,
         clock::{Lifecycle, Outcome},
         id::Side,
         roster::entity::{Entity, Presence},
@@ -40,6 +41,9 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     pub(super) fn end_battle(&mut self, outcome: Outcome) -> TurnEnd {
         self.battle.clock.lifecycle = Lifecycle::Over(outcome);
         self.battle.order.end();
+        if let Some(agenda) = self.battle.agenda.get_mut() {
+            agenda.end();
+        }
         self.battle.roster.withdraw_claims();
         self.record(Event::Ended { outcome });
         TurnEnd::BattleOver

@@ -3,6 +3,7 @@
 
 pub(crate) mod blow;
 pub(crate) mod legality;
+mod plans;
 pub(crate) mod preview;
 pub(crate) mod referee;
-mod rounds;
+pub(crate) mod schedule;

@@ -9,7 +9,8 @@ use core::{
 
 use super::{
     hooks::dispatch::{Hook, Loan},
-    policy::referee::Referee,
+    policy::{referee::Referee, schedule::Schedule},
+    state::agenda::MaybeAgenda,
 };
 // Earlier layers call what the bounds below promise, and take the traits from here.
 pub(super) use super::hooks::{controller::Controller, skill::Skill};
@@ -47,6 +48,15 @@ pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + '
     // Plain data has the auto traits. They are asked for so that generic code can count on an
     // `Event` having them.
     type Note: Copy + Debug + Display + PartialEq + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe;
+    /// The order of turns.
+    type Schedule: Schedule<Self>;
+
+    // What a battle keeps for the schedule.
+    #[doc(hidden)]
+    type __Agenda: MaybeAgenda<Self>;
+    // The schedule's type as `rules!` spells it.
+    #[doc(hidden)]
+    const __SCHEDULE: &'static str;
 
     // Runs the hook on the variant that the loan's entity holds.
     #[doc(hidden)]

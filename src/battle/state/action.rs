@@ -21,7 +21,8 @@ use crate::battle::rules::Rules;
 pub enum Action<R: Rules> {
     /// Strike an opponent with ATK.
     Attack(EntityId),
-    /// Gain the stack's [defending](crate::Status::DEFENDS) status until the next turn.
+    /// Gain the stack's [defending](crate::Status::DEFENDS) status until the next turn, or under
+    /// [planned rounds](crate::schedule::Plans::EachRound) until the round ends.
     Defend,
     /// Leave the battle. It always works, unless the [setup forbids it](crate::Setup::no_fleeing).
     Flee,
@@ -29,4 +30,7 @@ pub enum Action<R: Rules> {
     Pass,
     /// One of the game's own actions.
     Skill(R::Skill),
+    /// No action, but an answer to a [planning prompt](crate::Prompt::is_plan): it moves the prompt
+    /// to this entity, and takes back any plan that it has. It is legal nowhere else.
+    Pick(EntityId),
 }

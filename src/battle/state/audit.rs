@@ -1,6 +1,6 @@
 //! Checking every cache against what it follows from, in debug builds.
 
-use super::battle::Battle;
+use super::{agenda::MaybeAgenda, battle::Battle};
 use crate::battle::rules::Rules;
 
 /// An audit visits every entity. A battle has this many visits to spend freely, and from then on
@@ -15,7 +15,10 @@ impl<R: Rules> Battle<R> {
             let entities = self.roster.len() as u64;
             if turn.saturating_mul(entities) <= FREE_VISITS || turn.is_multiple_of(entities) {
                 self.roster.audit();
-                self.order.audit(&self.roster);
+                match self.agenda.get() {
+                    Some(agenda) => agenda.audit(&self.roster),
+                    None => self.order.audit(&self.roster),
+                }
             }
         }
     }

@@ -1,6 +1,7 @@
 //! What a battle is. Each cache is private to the file that keeps it, and `audit` checks them all.
 
 pub(crate) mod action;
+pub(crate) mod agenda;
 mod audit;
 pub(crate) mod battle;
 pub(crate) mod claims;
@@ -11,6 +12,7 @@ pub(crate) mod invalid;
 pub(crate) mod list;
 pub(crate) mod listens;
 pub(crate) mod order;
+pub(crate) mod queue;
 pub(crate) mod recipes;
 pub(crate) mod roster;
 pub(crate) mod spawn;

@@ -1,0 +1,188 @@
+//! Booking turns as the schedule says, and what actions cost.
+//!
+//! Booking reports nothing and calls no hook, so a forecast does the same on a copy. Under the
+//! default rounds, all of this does nothing.
+
+use core::mem;
+
+use super::ctx::Ctx;
+use crate::{
+    battle::{
+        policy::{
+            legality::Legal,
+            schedule::{Schedule, When},
+        },
+        report::event::Event,
+        rules::Rules,
+        state::{
+            action::Action,
+            agenda::{MaybeAgenda, TurnCost},
+            battle::Battle,
+            id::EntityId,
+            queue::Booking,
+        },
+    },
+    ratio::Ratio,
+};
+
+/// Booking.
+impl<R: Rules> Battle<R> {
+    #[inline(always)]
+    fn book(&mut self, at: usize, when: When<R>) {
+        self.set_asking(true);
+        let due = R::Schedule::due(&self.roster[at], when, self);
+        self.set_asking(false);
+        if let (Some(due), Some(agenda)) = (due, self.agenda.get_mut()) {
+            let priority = due.priority.saturating_add_unsigned(self.dice.roll(due.roll));
+            agenda.book(at, due.wait, priority, self.roster[at].spd());
+        }
+    }
+
+    #[inline]
+    fn set_asking(&mut self, is_asking: bool) {
+        if let Some(agenda) = self.agenda.get_mut() {
+            agenda.is_asking = is_asking;
+        }
+    }
+
+    /// Books those who came in this step, or after the start hooks everyone, in joining order.
+    #[inline]
+    pub(crate) fn book_arrivals(&mut self) {
+        let Some(agenda) = self.agenda.get_mut() else { return };
+        if !agenda.is_open {
+            agenda.fit(&self.roster);
+            agenda.arrivals.clear();
+            self.for_living(|battle, at| battle.book(at, When::Entered));
+            self.agenda.get_mut().into_iter().for_each(|agenda| agenda.is_open = true);
+        } else if !agenda.arrivals.is_empty() {
+            let mut arrivals = mem::take(&mut agenda.arrivals);
+            arrivals.sort_unstable();
+            arrivals.dedup();
+            arrivals.retain(|&mut at| self.roster[at].is_up());
+            arrivals.into_iter().for_each(|at| self.book(at, When::Entered));
+        }
+    }
+
+    /// Moves time on to the end of the round, in which no turn is left.
+    #[inline]
+    pub(crate) fn run_out_round(&mut self) {
+        if let Some(agenda) = self.agenda.get_mut() {
+            agenda.now = Self::last_tick(self.clock.round);
+        }
+    }
+
+    /// Books for the round that has just begun, and drops the plans that are left from the last.
+    #[inline]
+    pub(crate) fn book_round(&mut self) {
+        self.for_living(|battle, at| {
+            battle.drop_plan(at);
+            battle.book(at, When::Round(battle.round()));
+        });
+    }
+
+    /// Books again for those who have a plan and are due by `last`.
+    pub(crate) fn book_plans(&mut self, last: Booking) {
+        let mut from = 0;
+        while let Some(agenda) = self.agenda.get()
+            && let Some(at) = agenda.queue().next(from, last)
+        {
+            if let Some(plan) = agenda.entry(at).plan {
+                self.book(at, When::Planned(plan));
+            }
+            from = at + 1;
+        }
+    }
+
+    /// Gives the entity `at` the turn that it has booked.
+    #[inline]
+    pub(crate) fn begin_booked_turn(&mut self, at: usize) {
+        if let Some(agenda) = self.agenda.get_mut() {
+            agenda.begin_turn(at);
+            self.roster[at].seat.take();
+        }
+    }
+
+    /// Closes the turn in progress and books its entity's next, unless it has gone meanwhile.
+    #[inline(always)]
+    pub(crate) fn end_booked_turn(&mut self) {
+        let Some(agenda) = self.agenda.get_mut() else { return };
+        let (cost, tick) = (mem::take(&mut agenda.cost).total(), agenda.now);
+        let actor = self.clock.turn.take().and_then(|turn| self.roster.locate(turn.entity));
+        if let Some((at, _)) = actor.filter(|(_, actor)| actor.seat.in_order()) {
+            self.drop_plan(at);
+            self.book(at, When::TurnEnded { cost, tick });
+        }
+    }
+
+    #[inline]
+    fn drop_plan(&mut self, at: usize) {
+        if let Some(agenda) = self.agenda.get_mut().filter(|_| Self::PLANS) {
+            agenda.set_plan(at, None, None);
+        }
+    }
+
+    #[inline]
+    fn for_living(&mut self, mut visit: impl FnMut(&mut Self, usize)) {
+        let mut from = 0;
+        while let Some(at) = self.roster.next_up(from) {
+            visit(self, at);
+            from = at + 1;
+        }
+    }
+}
+
+/// Costs.
+impl<R: Rules> Battle<R> {
+    /// Asks the schedule what the action about to be performed costs, unless a hook has said.
+    #[inline(always)]
+    pub(crate) fn charge(&mut self, at: usize, action: &Legal<R>) {
+        if self.agenda.get().is_some_and(|agenda| agenda.cost.present.is_none()) {
+            let action = match *action {
+                Legal::Attack { target } => Action::Attack(self.roster[target].id()),
+                Legal::Other(action) => action,
+            };
+            self.set_present_cost(Some(R::Schedule::cost(&self.roster[at], action, self)));
+        }
+    }
+
+    /// Adds the present action to the turn's cost, as another begins.
+    #[inline]
+    pub(crate) fn close_cost(&mut self) {
+        if let Some(agenda) = self.agenda.get_mut() {
+            agenda.cost = TurnCost { earlier: agenda.cost.total(), present: None };
+        }
+    }
+
+    /// Returns whether there are costs.
+    #[inline]
+    pub(crate) fn set_present_cost(&mut self, cost: Option<Ratio>) -> bool {
+        self.agenda.get_mut().map(|agenda| agenda.cost.present = cost).is_some()
+    }
+}
+
+/// # Time
+impl<R: Rules> Ctx<'_, R> {
+    /// Sets what this entity's present action costs, whatever the [schedule](Schedule::cost) says.
+    /// In `turn_start` that is the turn's first action, and in `turn_end` its last.
+    ///
+    /// It does nothing and returns `false` outside this entity's turn, and under the default rounds.
+    pub fn set_cost(&mut self, cost: Ratio) -> bool {
+        let is_mine = self.clock.turn.is_some_and(|turn| turn.entity == self.id());
+        is_mine && self.view.battle.set_present_cost(Some(cost))
+    }
+
+    /// Moves an entity's next turn `ticks` later, or if that is negative earlier, but not to before
+    /// the next tick. If it has no turn booked, as in its own turn, its next wait changes.
+    /// [`Event::Delayed`] reports any change.
+    ///
+    /// It does nothing and returns `false` if the entity is not up, and under the default rounds.
+    pub fn delay(&mut self, entity: EntityId, ticks: i32) -> bool {
+        let Some(at) = self.roster.find_up(entity) else { return false };
+        let Some(agenda) = self.view.battle.agenda.get_mut() else { return false };
+        let ticks = agenda.delay(at, ticks);
+        if ticks != 0 {
+            self.view.report(at, || Event::Delayed { entity, ticks });
+        }
+        true
+    }
+}

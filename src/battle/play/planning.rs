@@ -1,0 +1,160 @@
+//! Planning: asking controllers, and then prompting players.
+
+use core::ops::ControlFlow::{Break, Continue};
+
+use super::step::{Flow, TurnEnd};
+use crate::battle::{
+    change::{ctx::Call, view::BattleMut},
+    hooks::{controller::Choice, dispatch::OnPlan},
+    report::sink::Sink,
+    rules::Rules,
+    state::{
+        action::Action,
+        agenda::{MaybeAgenda, Planner},
+        battle::Battle,
+        clock::Lifecycle,
+        id::Side,
+        queue::Booking,
+    },
+};
+
+/// What came of asking several entities for their plans.
+#[derive(Default)]
+struct Asked {
+    anyone: bool,
+    /// Whether one was left out that may be able to plan later.
+    left_some: bool,
+}
+
+/// Controllers.
+impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
+    /// Plans the round that has just begun.
+    #[inline(never)]
+    pub(super) fn plan_round(&mut self) -> Flow {
+        if let Some(last) = self.battle.end_of_round() {
+            self.ask_all(last, None)?;
+        }
+        self.battle.prompt_next_planner(0)
+    }
+
+    /// Plans the turn of the entity `at`, which is first in the queue. Returns whether it can begin.
+    /// If not, hooks have run, and another may be first now.
+    #[inline(never)]
+    pub(super) fn plan_turn(&mut self, at: usize) -> Flow<bool> {
+        let Some(agenda) = self.battle.agenda.get_mut() else { return Continue(true) };
+        // Nothing can be booked on the present tick, so the asking comes to an end.
+        agenda.advance_to(at);
+        let (entry, entity) = (agenda.entry(at), &self.battle.roster[at]);
+        if !entity.can_plan() || entry.plan.is_some() {
+            return Continue(true);
+        }
+        match entry.planned_by {
+            None => self.ask(at)?,
+            Some(Planner::Controller) => return Continue(true),
+            Some(Planner::Player) => {
+                if !self.ask_ties(at)? {
+                    return Break(self.battle.prompt_planner(at));
+                }
+            }
+        }
+        Continue(false)
+    }
+
+    /// Asks those whom a player might pick in place of the entity `at`. Returns whether any were new.
+    fn ask_ties(&mut self, at: usize) -> Flow<bool> {
+        let side = self.battle.roster[at].side();
+        let Some(agenda) = self.battle.agenda.get() else { return Continue(false) };
+        let ties = agenda.queue().get(at).map(Booking::end_of_ties);
+        let Some(last) = ties.filter(|_| ties != agenda.all_asked[side as usize]) else {
+            return Continue(false);
+        };
+        let asked = self.ask_all(last, Some(side))?;
+        if let Some(agenda) = self.battle.agenda.get_mut().filter(|_| !asked.left_some) {
+            agenda.all_asked[side as usize] = ties;
+        }
+        Continue(asked.anyone)
+    }
+
+    /// Asks, in joining order, those of a side or of both who are due by `last` and can plan. Adds
+    /// that join meanwhile are not asked, or they could summon one another without end.
+    fn ask_all(&mut self, last: Booking, side: Option<Side>) -> Flow<Asked> {
+        let (mut asked, mut from, joined) = (Asked::default(), 0, self.battle.roster.next_id());
+        while let Some(agenda) = self.battle.agenda.get()
+            && let Some(at) = agenda.queue().next(from, last)
+        {
+            let entity = &self.battle.roster[at];
+            let id = entity.id();
+            from = at + 1;
+            if agenda.entry(at).planned_by.is_some() || side == Some(entity.side().opposite()) {
+                continue;
+            } else if id >= joined || !entity.can_plan() {
+                asked.left_some = true;
+                continue;
+            }
+            asked.anyone = true;
+            self.ask(at)?;
+            from = self.battle.roster.index_after(id);
+        }
+        Continue(asked)
+    }
+
+    /// One controller's `plan`, as a step.
+    fn ask(&mut self, at: usize) -> Flow {
+        let (by, plan) = match self.hook(at, Call::PLAIN, OnPlan) {
+            Some(Choice::Take(action)) => (Planner::Controller, Some(action)),
+            Some(Choice::Prompt) => (Planner::Player, None),
+            Some(Choice::Defer | Choice::Done) | None => (Planner::Controller, None),
+        };
+        // One that went in the hook has lost its booking, even if it is back.
+        if let Some(agenda) = self.battle.agenda.get_mut()
+            && agenda.queue().get(at).is_some()
+        {
+            agenda.set_plan(at, Some(by), plan);
+        }
+        self.end_step_between_turns()
+    }
+}
+
+/// Players. Their plans call no hook and report nothing, so taking one back leaves no trace.
+impl<R: Rules> Battle<R> {
+    /// Takes a legal answer to the planning prompt of the entity `at`.
+    pub(super) fn answer_planning(&mut self, at: usize, action: Action<R>) {
+        let picked = if let Action::Pick(id) = action { self.find_pick(id) } else { None };
+        let Some(agenda) = self.agenda.get_mut() else { return };
+        if let Some(picked) = picked {
+            agenda.take_plan(picked);
+            self.prompt_planner(picked);
+            return;
+        }
+        agenda.set_plan(at, Some(Planner::Player), Some(action));
+        self.clock.lifecycle = Lifecycle::Running;
+        if Self::PLANS_ROUNDS {
+            agenda.planner = None;
+            _ = self.prompt_next_planner(at);
+        }
+    }
+
+    fn prompt_planner(&mut self, at: usize) -> TurnEnd {
+        if let Some(agenda) = self.agenda.get_mut() {
+            agenda.planner = Some(self.roster[at].id());
+        }
+        self.clock.lifecycle = Lifecycle::Planning;
+        TurnEnd::Prompt
+    }
+
+    /// Prompts for the round's next plan, from the index `from` and then from the start. With none
+    /// left, it lets the schedule order the round by its plans.
+    fn prompt_next_planner(&mut self, from: usize) -> Flow {
+        let (Some(agenda), Some(last)) = (self.agenda.get(), self.end_of_round()) else {
+            return Continue(());
+        };
+        let is_wanted =
+            |&at: &usize| self.is_planned_by_player(at) && agenda.entry(at).plan.is_none();
+        let next = agenda.due_by(from, last).chain(agenda.due_by(0, last)).find(is_wanted);
+        if let Some(at) = next {
+            return Break(self.prompt_planner(at));
+        }
+        self.book_plans(last);
+        Continue(())
+    }
+}

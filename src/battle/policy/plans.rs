@@ -1,0 +1,71 @@
+//! Who may plan, and what a plan comes to.
+
+use super::{legality::Legal, schedule::Schedule};
+use crate::{
+    battle::{
+        rules::Rules,
+        state::{
+            action::Action,
+            agenda::{MaybeAgenda, Planner},
+            battle::Battle,
+            clock::Lifecycle,
+            id::EntityId,
+            roster::entity::Entity,
+        },
+    },
+    effects::upkeep::Upkeep,
+};
+
+impl<R: Rules> Entity<R> {
+    /// Whether it would choose its next action itself, as things stand.
+    #[inline]
+    pub(crate) fn can_plan(&self) -> bool {
+        !self.effects.stuns() && self.claims.is_empty()
+    }
+}
+
+impl<R: Rules> Battle<R> {
+    /// What an entity has [planned](crate::Controller::plan), and has yet to do.
+    #[inline]
+    pub fn plan(&self, entity: EntityId) -> Option<Action<R>> {
+        self.agenda.get()?.entry(self.roster.find(entity)?).plan
+    }
+
+    /// Whom the open planning prompt is for.
+    #[inline]
+    pub(crate) fn planner(&self) -> Option<usize> {
+        let id = self.agenda.get()?.planner.filter(|_| self.clock.lifecycle == Lifecycle::Planning);
+        self.roster.find(id?)
+    }
+
+    /// Whether a player is to plan for the entity `at`, or has.
+    pub(crate) fn is_planned_by_player(&self, at: usize) -> bool {
+        let planned_by = self.agenda.get().and_then(|agenda| agenda.entry(at).planned_by);
+        planned_by == Some(Planner::Player) && self.roster[at].can_plan()
+    }
+
+    /// Where `id` is, if the open planning prompt may move to it.
+    pub(crate) fn find_pick(&self, id: EntityId) -> Option<usize> {
+        let (planner, at) = (self.planner()?, self.roster.find(id)?);
+        let queue = self.agenda.get()?.queue();
+        let last = if Self::PLANS_ROUNDS {
+            self.end_of_round()?
+        } else if self.roster[at].opposes(&self.roster[planner]) {
+            return None;
+        } else {
+            queue.get(queue.first(self.end_of_round()?)?)?.end_of_ties()
+        };
+        (queue.get(at)? <= last && self.is_planned_by_player(at)).then_some(at)
+    }
+
+    /// What the entity `at` does for `plan`, now that its turn has come. `None` if it must pass.
+    pub(crate) fn carry_out(&self, at: usize, plan: Action<R>) -> Option<Legal<R>> {
+        let user = &self.roster[at];
+        let legal = |action| self.allow(at, user.side(), action).ok();
+        let default_attack = || match (plan, self.default_action(at, user.side())) {
+            (Action::Attack(_), attack @ Legal::Attack { .. }) => Some(attack),
+            _ => None,
+        };
+        legal(plan).or_else(|| legal(R::Schedule::mend(user, plan, self)?)).or_else(default_attack)
+    }
+}

@@ -1,0 +1,227 @@
+//! A schedule's part of a save: writing it, checking it and restoring it.
+//!
+//! It is a variant of the battle's `stage`, so that the default rounds have no bytes for it in any
+//! format, and a format with no names can still tell which it is reading.
+
+use alloc::{format, string::String, vec::Vec};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Savable,
+    error::LoadError,
+    invariants::{Checked, require},
+    view::List,
+};
+use crate::{
+    Action, Battle, EntityId, Outcome, Ratio, Rules,
+    battle::state::{
+        agenda::{Agenda, Entry, MaybeAgenda, Planner, TurnCost},
+        clock::Lifecycle,
+        queue::Booking,
+    },
+    keys::{self, at_most},
+    limits::MAX_LIVING,
+    schedule::Schedule,
+};
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Stage<Name, Entries> {
+    NotStarted,
+    Running,
+    Prompt,
+    Over(Outcome),
+    Scheduled(AgendaForm<Name, Entries>),
+}
+
+/// A stage as it is read.
+pub(super) type StageForm<R> = Stage<String, Entries<R>>;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename = "Agenda", expecting = "a schedule's state")]
+pub(super) struct AgendaForm<Name, Entries> {
+    schedule: Name,
+    #[serde(deserialize_with = "keys::number")]
+    ticks: u64,
+    stage: Lifecycle,
+    #[serde(deserialize_with = "keys::number")]
+    tick: u64,
+    spent: Ratio,
+    cost: Option<Ratio>,
+    planner: Option<EntityId>,
+    entries: Entries,
+}
+
+#[derive(Deserialize)]
+#[serde(transparent, bound = "")]
+pub(super) struct Entries<R: Savable>(
+    #[serde(deserialize_with = "at_most::<MAX_LIVING, _, _>")] Vec<EntryForm<R>>,
+);
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, bound = "", rename = "Entry")]
+struct EntryForm<R: Savable> {
+    id: EntityId,
+    due: Option<BookingForm>,
+    #[serde(deserialize_with = "keys::number")]
+    shift: i64,
+    planned_by: Option<Planner>,
+    plan: Option<Action<R>>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename = "Due")]
+struct BookingForm {
+    #[serde(deserialize_with = "keys::number")]
+    tick: u64,
+    #[serde(deserialize_with = "keys::number")]
+    priority: i32,
+    #[serde(deserialize_with = "keys::number")]
+    spd: u32,
+    delayed: bool,
+}
+
+/// The name that saves know the rules' schedule by.
+fn name<R: Rules>() -> &'static str {
+    if !R::Schedule::NAME.is_empty() {
+        return R::Schedule::NAME;
+    }
+    let path = R::__SCHEDULE.split_once('<').map_or(R::__SCHEDULE, |(path, _)| path);
+    path.rsplit(':').map(str::trim).find(|part| !part.is_empty()).unwrap_or_default()
+}
+
+/// A battle's stage as it is written.
+#[inline]
+pub(super) fn stage<R: Savable>(battle: &Battle<R>) -> impl Serialize {
+    let stage = battle.clock.lifecycle;
+    let Some(agenda) = battle.agenda.get() else {
+        return match stage {
+            Lifecycle::NotStarted => Stage::NotStarted,
+            Lifecycle::Running => Stage::Running,
+            Lifecycle::Prompt | Lifecycle::Planning => Stage::Prompt,
+            Lifecycle::Over(outcome) => Stage::Over(outcome),
+        };
+    };
+    let entries = battle.roster.all().iter().enumerate();
+    Stage::Scheduled(AgendaForm {
+        schedule: name::<R>(),
+        ticks: Battle::<R>::last_tick(1),
+        stage,
+        tick: agenda.now,
+        spent: agenda.cost.earlier,
+        cost: agenda.cost.present,
+        planner: agenda.planner,
+        entries: List(entries.filter_map(|(at, entity)| EntryForm::of(agenda, at, entity.id()))),
+    })
+}
+
+impl<R: Savable> EntryForm<R> {
+    /// `None` if there is nothing to say.
+    fn of(agenda: &Agenda<R>, at: usize, id: EntityId) -> Option<Self> {
+        let entry @ Entry { shift, is_delayed: delayed, planned_by, plan } = agenda.entry(at);
+        let due = agenda.queue().get(at).map(|booking| BookingForm {
+            tick: booking.tick(),
+            priority: booking.priority(),
+            spd: booking.spd(),
+            delayed,
+        });
+        (due.is_some() || entry != Entry::default()).then_some(Self {
+            id,
+            due,
+            shift,
+            planned_by,
+            plan,
+        })
+    }
+}
+
+impl<R: Savable> StageForm<R> {
+    pub fn lifecycle(&self) -> Lifecycle {
+        match *self {
+            Self::NotStarted => Lifecycle::NotStarted,
+            Self::Running => Lifecycle::Running,
+            Self::Prompt => Lifecycle::Prompt,
+            Self::Over(outcome) => Lifecycle::Over(outcome),
+            Self::Scheduled(AgendaForm { stage, .. }) => stage,
+        }
+    }
+
+    /// Checks that it was saved under the rules' schedule.
+    pub fn check_schedule(&self) -> Result<(), LoadError> {
+        let saved = match self {
+            Self::Scheduled(form) => Some((form.schedule.as_str(), form.ticks)),
+            _ => None,
+        };
+        let expected = Battle::<R>::SCHEDULED.then(|| (name::<R>(), Battle::<R>::last_tick(1)));
+        if saved == expected {
+            return Ok(());
+        }
+        let differ_in_name = saved.map(|(name, _)| name) != expected.map(|(name, _)| name);
+        let [saved, expected] = [saved, expected].map(|schedule| match schedule {
+            None => "the default rounds".into(),
+            Some((name, _)) if differ_in_name => format!("the schedule `{name}`"),
+            Some((name, ticks)) => format!("the schedule `{name}` with `TICKS` of {ticks}"),
+        });
+        Err(LoadError::OtherSchedule { saved, expected })
+    }
+
+    /// Fills in the agenda of a battle that has all else.
+    pub fn restore(self, battle: &mut Battle<R>) -> Checked {
+        let Self::Scheduled(form) = self else { return Ok(()) };
+        form.check(battle)?;
+        let Some(agenda) = battle.agenda.get_mut() else { return Ok(()) };
+        (agenda.now, agenda.planner) = (form.tick, form.planner);
+        agenda.cost = TurnCost { earlier: form.spent, present: form.cost };
+        agenda.is_open = form.stage != Lifecycle::NotStarted;
+        agenda.fit(&battle.roster);
+        for EntryForm { id, due, shift, planned_by, plan } in form.entries.0 {
+            let at =
+                battle.roster.find_up(id).ok_or("only those who are up have a turn to come")?;
+            let is_delayed = due.is_some_and(|due| due.delayed);
+            let booking = due.map(|due| Booking::new(due.tick, due.priority, due.spd));
+            agenda.reset(at, booking, Entry { shift, is_delayed, planned_by, plan });
+        }
+        require(
+            form.planner
+                .is_none_or(|id| battle.find_pick(id).is_some() && battle.plan(id).is_none()),
+            "a planning prompt is for a player who has yet to plan",
+        )
+    }
+}
+
+impl<R: Savable> AgendaForm<String, Entries<R>> {
+    fn check(&self, battle: &Battle<R>) -> Checked {
+        let [first, last] = [1, 0].map(|back| battle.round().saturating_sub(back));
+        let round = Battle::<R>::last_tick(first)..=Battle::<R>::last_tick(last);
+        require(round.contains(&self.tick), "the tick is in the round")?;
+        require(battle.order.waiting(&battle.roster).next().is_none(), "a schedule has the order")?;
+        require(
+            self.stage == Lifecycle::Prompt || (self.spent == Ratio::ZERO && self.cost.is_none()),
+            "only an open turn has a cost",
+        )?;
+        let is_planning = self.stage == Lifecycle::Planning;
+        require(self.planner.is_some() == is_planning, "a planning prompt is for someone")?;
+
+        let entries = &self.entries.0;
+        require(
+            self.stage.is_open() || entries.is_empty(),
+            "only an open battle has turns to come",
+        )?;
+        require(entries.is_sorted_by(|a, b| a.id < b.id), "turns to come are in joining order")?;
+        entries.iter().try_for_each(|entry| {
+            let is_active = battle.clock.turn.is_some_and(|turn| turn.entity == entry.id);
+            require(
+                entry.due.is_none_or(|due| (self.tick..=Booking::LAST_TICK).contains(&due.tick)),
+                "no turn is due in the past",
+            )?;
+            require(
+                entry.due.is_none() || (entry.shift == 0 && !is_active),
+                "an entity has one wait at a time",
+            )?;
+            require(
+                if entry.planned_by.is_some() { Battle::<R>::PLANS } else { entry.plan.is_none() },
+                "plans are made only as the schedule asks for them",
+            )
+        })
+    }
+}
