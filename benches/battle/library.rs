@@ -36,20 +36,6 @@ impl<R: Rules> Controller<R> for Untuned {
     }
 }
 
-rules! {
-    pub struct Game {
-        type Effects = Effects<Shield, Reflect, Enrage>;
-        enum Mind {
-            Hero(Hero),
-            Untuned(Untuned),
-            Shielded(ShieldedMiniboss),
-            Summoner(SummonerMiniboss),
-            Enraged(EnragedMiniboss),
-            Reflect(ReflectMiniboss),
-        }
-    }
-}
-
 /// The stock formula, as a game would write it.
 pub struct Restated;
 
@@ -59,19 +45,32 @@ impl Referee<Refereed> for Restated {
     }
 }
 
-rules! {
-    pub struct Refereed {
-        type Effects = Effects<Shield, Reflect, Enrage>;
-        enum RefereedMind {
-            Hero(Hero),
-            Untuned(Untuned),
-            Shielded(ShieldedMiniboss),
-            Summoner(SummonerMiniboss),
-            Enraged(EnragedMiniboss),
-            Reflect(ReflectMiniboss),
+/// The same game, with one more line in each of its rules.
+macro_rules! games {
+    ($($rules:ident $mind:ident { $($line:tt)* })*) => {$(
+        rules! {
+            pub struct $rules {
+                type Effects = Effects<Shield, Reflect, Enrage>;
+                enum $mind {
+                    Hero(Hero),
+                    Untuned(Untuned),
+                    Shielded(ShieldedMiniboss),
+                    Summoner(SummonerMiniboss),
+                    Enraged(EnragedMiniboss),
+                    Reflect(ReflectMiniboss),
+                }
+                $($line)*
+            }
         }
-        type Referee = Restated;
-    }
+
+        impl Bosses for $rules {}
+    )*};
+}
+
+games! {
+    Game Mind {}
+    Refereed RefereedMind { type Referee = Restated; }
+    Timed TimedMind { type Schedule = schedule::Timeline; }
 }
 
 /// Rules that have the four minibosses.
@@ -86,8 +85,6 @@ pub trait Bosses:
 }
 
 impl Bosses for Stock {}
-impl Bosses for Game {}
-impl Bosses for Refereed {}
 
 fn stats([max_hp, atk, def, spd]: Figures) -> Stats {
     Stats::new(max_hp, atk, def, spd)
@@ -150,6 +147,10 @@ pub fn play_controlled(fight: &Fight) -> Ending {
 
 pub fn play_refereed(fight: &Fight) -> Ending {
     play_with::<Refereed>(fight, |hero| hero.controller(Hero), |battle| _ = battle.run(&mut ()))
+}
+
+pub fn play_timeline(fight: &Fight) -> Ending {
+    play_with::<Timed>(fight, |hero| hero.controller(Hero), |battle| _ = battle.run(&mut ()))
 }
 
 pub fn play_untuned(fight: &Fight) -> Ending {

@@ -10,9 +10,11 @@ mod library;
 #[cfg(feature = "serde")]
 mod recording;
 mod scaling;
+mod schedules;
 mod search;
 #[path = "../shared/seeded.rs"]
 mod seeded;
+mod timeline;
 mod weasel;
 
 use std::{hint::black_box, time::Duration};
@@ -27,11 +29,21 @@ use self::fights::{Ending, Fight};
 type Group<'a> = BenchmarkGroup<'a, WallTime>;
 
 /// Times all the fights, setup included, once it has seen that they end as in the flat loop.
-fn bench(group: &mut Group, name: &str, fights: &[Fight], mut play: impl FnMut(&Fight) -> Ending) {
+fn bench(group: &mut Group, name: &str, fights: &[Fight], play: impl FnMut(&Fight) -> Ending) {
+    bench_against(flat::play, group, name, fights, play);
+}
+
+fn bench_against(
+    expected: fn(&Fight) -> Ending,
+    group: &mut Group,
+    name: &str,
+    fights: &[Fight],
+    mut play: impl FnMut(&Fight) -> Ending,
+) {
     let mut turns = 0;
     for fight in fights {
         let ending = play(fight);
-        assert_eq!(ending, flat::play(fight), "`{name}` and `flat` disagree on {fight:?}");
+        assert_eq!(ending, expected(fight), "`{name}` is wrong about {fight:?}");
         turns += ending.turns;
     }
     group.throughput(Throughput::Elements(turns));
@@ -63,6 +75,7 @@ fn battle(criterion: &mut Criterion) {
     bench(group, "boxed", fights, |fight| boxed::play(fight, &mut boxed_events));
     bench(group, "engine_own_controller", fights, library::play_controlled);
     bench(group, "engine_refereed", fights, library::play_refereed);
+    bench_against(timeline::ending, group, "engine_timeline", fights, library::play_timeline);
     bench(group, "engine_untuned", fights, library::play_untuned);
     bench(group, "boxed_quiet", fights, boxed::play_quiet);
     search::both(group, fights);
@@ -72,6 +85,7 @@ fn battle(criterion: &mut Criterion) {
     group.sample_size(300).measurement_time(Duration::from_secs(4));
     bench(group, "engine_stepped", fights, library::play_stepped);
     library::copies(group, fights);
+    schedules::all(group);
     scaling::all(group, fights);
     group.sample_size(30).measurement_time(Duration::from_secs(2));
     crowds::all(group);

@@ -61,7 +61,7 @@ pub fn bench<R: Rules>(group: &mut Group, name: &str, setup: Setup<R>, expected:
 }
 
 /// Ten rounds between two armies of seeded speeds, in which one in forty turns fells someone.
-fn armies<R: Rules>(entities: usize, equip: impl Fn(Spawn<R>) -> Spawn<R>) -> Setup<R> {
+pub fn armies<R: Rules>(entities: usize, equip: impl Fn(Spawn<R>) -> Spawn<R>) -> Setup<R> {
     let mut seeded = Seeded::new(3);
     let mut army = || -> Vec<_> {
         (0..entities / 2)
