@@ -29,19 +29,14 @@ use crate::{
 impl<R: Rules> Battle<R> {
     #[inline(always)]
     fn book(&mut self, at: usize, when: When<R>) {
-        self.set_asking(true);
-        let due = R::Schedule::due(&self.roster[at], when, self);
-        self.set_asking(false);
-        if let (Some(due), Some(agenda)) = (due, self.agenda.get_mut()) {
+        let entity = &self.roster[at];
+        self.agenda.get_mut().into_iter().for_each(|agenda| agenda.is_asking = true);
+        let due = R::Schedule::due(entity, when, self);
+        let Some(agenda) = self.agenda.get_mut() else { return };
+        agenda.is_asking = false;
+        if let Some(due) = due {
             let priority = due.priority.saturating_add_unsigned(self.dice.roll(due.roll));
-            agenda.book(at, due.wait, priority, self.roster[at].spd());
-        }
-    }
-
-    #[inline]
-    fn set_asking(&mut self, is_asking: bool) {
-        if let Some(agenda) = self.agenda.get_mut() {
-            agenda.is_asking = is_asking;
+            agenda.book(at, due.wait, priority, entity.spd());
         }
     }
 

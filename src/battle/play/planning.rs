@@ -65,12 +65,12 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         let side = self.battle.roster[at].side();
         let Some(agenda) = self.battle.agenda.get() else { return Continue(false) };
         let ties = agenda.queue().get(at).map(Booking::end_of_ties);
-        let Some(last) = ties.filter(|_| ties != agenda.all_asked[side as usize]) else {
+        let Some(last) = ties.filter(|&ties| ties != agenda.all_asked[side as usize]) else {
             return Continue(false);
         };
         let asked = self.ask_all(last, Some(side))?;
         if let Some(agenda) = self.battle.agenda.get_mut().filter(|_| !asked.left_some) {
-            agenda.all_asked[side as usize] = ties;
+            agenda.all_asked[side as usize] = last;
         }
         Continue(asked.anyone)
     }

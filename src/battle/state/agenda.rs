@@ -68,7 +68,7 @@ pub struct Agenda<R: Rules> {
     pub(crate) planner: Option<EntityId>,
     /// For each side, a tick and priority whose entities have all been asked for a plan. It is a
     /// cache, which spares a prompt from looking for them.
-    pub(crate) all_asked: [Option<Booking>; 2],
+    pub(crate) all_asked: [Booking; 2],
     /// Whether the first turns have been booked.
     pub(crate) is_open: bool,
     /// Those who have joined, risen or returned in this step.
@@ -127,21 +127,23 @@ impl<R: Rules> Agenda<R> {
     }
 
     /// Books an entity's next turn `wait` ticks from now, in place of any that it had.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn book(&mut self, at: usize, wait: u32, priority: i32, spd: u32) {
-        let mut tick = self.now.saturating_add(wait.max(self.is_open.into()).into());
-        let Entry { shift, is_delayed, .. } = self.entries[at];
-        if shift != 0 || is_delayed {
+        // Rounds and their ticks are 32 bits each, which leaves room for a wait.
+        let mut tick = self.now + u64::from(wait.max(self.is_open.into()));
+        if self.entries[at].shift != 0 || self.queue.get(at).is_some() {
             tick = self.keep_delay(at, tick);
         }
-        self.queue.set(at, Some(Booking::new(tick, priority, spd)));
+        self.queue.insert(at, Booking::new(tick, priority, spd));
     }
 
+    /// Removes an entity's booking, and applies any delay to the `tick` of its new one.
     #[cold]
     fn keep_delay(&mut self, at: usize, tick: u64) -> u64 {
-        let shift = mem::take(&mut self.entries[at].shift);
-        self.entries[at].is_delayed |= shift > 0;
-        self.shifted(tick, shift).max(self.queue.get(at).map_or(0, Booking::tick))
+        let (old, entry) = (self.queue.remove(at), &mut self.entries[at]);
+        let (earliest, shift) = (if entry.is_delayed { old.tick() } else { 0 }, mem::take(&mut entry.shift));
+        entry.is_delayed |= shift > 0;
+        self.shifted(tick, shift).max(earliest)
     }
 
     /// Moves an entity's booking, or else its next. Returns by how many ticks.
@@ -151,7 +153,7 @@ impl<R: Rules> Agenda<R> {
             return ticks;
         };
         let tick = self.shifted(booking.tick(), ticks.into());
-        self.queue.set(at, Some(Booking::new(tick, booking.priority(), booking.spd())));
+        self.queue.set(at, Booking::new(tick, booking.priority(), booking.spd()));
         self.entries[at].is_delayed |= ticks > 0;
         tick.wrapping_sub(booking.tick()) as i32
     }
@@ -170,8 +172,7 @@ impl<R: Rules> Agenda<R> {
     /// Uses an entity's booking up, as its turn begins.
     #[inline]
     pub(crate) fn begin_turn(&mut self, at: usize) {
-        self.advance_to(at);
-        self.queue.set(at, None);
+        self.now = self.queue.remove(at).tick();
         self.entries[at].is_delayed = false;
         self.planner = None;
     }
@@ -209,7 +210,7 @@ impl<R: Rules> Agenda<R> {
 
     /// Replaces all that is known of an entity.
     #[inline]
-    pub(crate) fn reset(&mut self, at: usize, booking: Option<Booking>, entry: Entry<R>) {
+    pub(crate) fn reset(&mut self, at: usize, booking: Booking, entry: Entry<R>) {
         self.queue.set(at, booking);
         self.entries[at] = entry;
     }
@@ -254,7 +255,7 @@ impl<R: Rules> Agenda<R> {
             };
             assert!(entity.is_up() && entry.shift == 0, "only those who are up are booked");
             assert!(booking.tick() >= self.now, "no booking is in the past");
-            let is_cached = self.all_asked[entity.side() as usize] == Some(booking.end_of_ties());
+            let is_cached = self.all_asked[entity.side() as usize] == booking.end_of_ties();
             assert!(!is_cached || entry.planned_by.is_some(), "`all_asked`");
         }
     }
@@ -269,7 +270,7 @@ impl<R: Rules> Default for Agenda<R> {
             now: 0,
             cost: TurnCost::default(),
             planner: None,
-            all_asked: [None; 2],
+            all_asked: [Booking::NONE; 2],
             is_open: false,
             arrivals: SmallVec::new(),
             is_asking: false,

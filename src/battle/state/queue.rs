@@ -1,23 +1,26 @@
 //! The turns that a schedule has booked, and which of them is first.
 
 use alloc::vec::Vec;
+use core::mem;
 
 use super::list::{INLINE, InlineList};
+use crate::hint::rare;
 
 /// When a turn is. Lower goes first: by tick, then by higher priority, then by higher SPD.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(Rust, packed(8))] // With a `u128`'s own alignment, starting a battle would move it once more.
 pub(crate) struct Booking(u128);
 
 impl Booking {
     /// No turn. It comes after all that are.
-    const NONE: Self = Self(u128::MAX);
-    /// Later than any round ends.
+    pub const NONE: Self = Self(u128::MAX);
+    /// The latest that a booking can have, which is after any round ends.
     pub const LAST_TICK: u64 = u64::MAX - 1;
 
     #[inline]
     pub fn new(tick: u64, priority: i32, spd: u32) -> Self {
         let rank = u64::from(i32::MAX.abs_diff(priority)) << 32 | u64::from(!spd);
-        Self(u128::from(tick.min(Self::LAST_TICK)) << 64 | u128::from(rank))
+        Self(u128::from(tick) << 64 | u128::from(rank))
     }
 
     /// The last that there can be on `tick`.
@@ -46,6 +49,11 @@ impl Booking {
     pub fn spd(self) -> u32 {
         !(self.0 as u32)
     }
+
+    #[inline]
+    fn is_some(self) -> bool {
+        self.tick() != Self::NONE.tick()
+    }
 }
 
 /// At most one booking for each index in the roster. Of equal ones the lowest index is first, which
@@ -53,47 +61,174 @@ impl Booking {
 #[derive(Debug)]
 pub(crate) struct Queue {
     bookings: InlineList<Booking>,
-    /// A tournament, in which node `n` holds the earlier of nodes `2n` and `2n + 1`, and the second
-    /// half repeats `bookings`. It is empty while they are inline, and few enough to read through.
-    tree: Vec<Booking>,
+    /// It is found as a turn begins, so that the next need not wait for a search.
+    first: (Booking, usize),
+    /// Empty while the bookings are inline. Reading through so few is faster than keeping an order.
+    tree: Tree,
 }
 
 impl Queue {
     #[inline]
     pub fn new() -> Self {
-        Self { bookings: InlineList::new(), tree: Vec::new() }
+        Self { bookings: InlineList::new(), first: (Booking::NONE, 0), tree: Tree(Vec::new()) }
     }
 
     #[inline]
     pub fn get(&self, at: usize) -> Option<Booking> {
-        self.bookings.get(at).copied().filter(|&booking| booking != Booking::NONE)
+        self.bookings.get(at).copied().filter(|booking| booking.is_some())
     }
 
     #[inline]
-    pub fn set(&mut self, at: usize, booking: Option<Booking>) {
-        self.bookings[at] = booking.unwrap_or(Booking::NONE);
-        if !self.tree.is_empty() {
-            self.climb(at);
+    pub fn set(&mut self, at: usize, booking: Booking) {
+        if self.get(at).is_some() {
+            self.remove(at);
         }
+        self.insert(at, booking);
+    }
+
+    /// Books an index that has no booking.
+    #[inline(always)]
+    pub fn insert(&mut self, at: usize, booking: Booking) {
+        self.write(at, booking);
+        if booking <= self.first.0 {
+            self.first = self.first.min((booking, at));
+        }
+    }
+
+    /// Takes an index's booking away, and returns it.
+    #[inline(always)]
+    pub fn remove(&mut self, at: usize) -> Booking {
+        let removed = self.write(at, Booking::NONE);
+        if at == self.first.1 {
+            self.first = self.find_first();
+        }
+        removed
+    }
+
+    #[inline(always)]
+    fn write(&mut self, at: usize, booking: Booking) -> Booking {
+        if !self.tree.is_empty() {
+            rare();
+            self.tree.set(at, booking);
+        }
+        mem::replace(&mut self.bookings[at], booking)
     }
 
     /// The index of the first booking, unless it comes after `last`.
     #[inline]
     pub fn first(&self, last: Booking) -> Option<usize> {
-        let (at, first) = match self.tree.get(1) {
-            Some(&first) => (self.descend(1, first), first),
-            None => self.bookings.iter().copied().enumerate().min_by_key(|&(_, one)| one)?,
-        };
-        (first <= last).then_some(at)
+        (self.first.0 <= last).then_some(self.first.1)
+    }
+
+    #[inline(always)]
+    fn find_first(&self) -> (Booking, usize) {
+        if !self.tree.is_empty() {
+            rare();
+            return self.tree.first();
+        }
+        // `min` takes twice the instructions.
+        let mut first = (Booking::NONE, 0);
+        for (at, &booking) in self.bookings.iter().enumerate() {
+            if booking < first.0 {
+                first = (booking, at);
+            }
+        }
+        first
     }
 
     /// The lowest index from `from` on whose booking comes no later than `last`.
+    #[inline]
     pub fn next(&self, from: usize, last: Booking) -> Option<usize> {
-        if self.tree.is_empty() || from >= self.bookings.len() {
-            return (from..self.bookings.len()).find(|&at| self.bookings[at] <= last);
+        if self.tree.is_empty() {
+            (from..self.bookings.len()).find(|&at| self.bookings[at] <= last)
+        } else {
+            self.tree.next(from, last)
         }
-        let mut node = self.tree.len() / 2 + from;
-        while self.tree[node] > last {
+    }
+
+    /// Adds an index with no booking.
+    #[inline]
+    pub fn push(&mut self) {
+        self.bookings.push(Booking::NONE);
+        if self.bookings.len() > INLINE.max(self.tree.leaves()) {
+            self.tree.rebuild(&self.bookings);
+        }
+    }
+
+    /// Drops indices, and moves the others down. `keeps` is asked about each in order.
+    pub fn retain(&mut self, mut keeps: impl FnMut() -> bool) {
+        self.bookings.retain(|_| keeps());
+        self.tree.rebuild(&self.bookings);
+        self.first = self.find_first();
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.bookings.clear();
+        self.tree.0.clear();
+        self.first = (Booking::NONE, 0);
+    }
+
+    #[inline]
+    pub fn copy_from(&mut self, source: &Self) {
+        self.bookings.copy_from(&source.bookings);
+        self.first = source.first;
+        if !(self.tree.is_empty() && source.tree.is_empty()) {
+            self.tree.0.clone_from(&source.tree.0);
+        }
+    }
+
+    pub(super) fn audit(&self) {
+        assert_eq!(self.tree.is_empty(), self.bookings.len() <= INLINE, "a long queue has a tree");
+        self.tree.audit(&self.bookings);
+        assert_eq!(self.first, self.find_first(), "the first booking");
+    }
+}
+
+/// A tournament. Its second half has the bookings, and node `n` holds the earlier of nodes `2n` and
+/// `2n + 1`, so node 1 holds the first.
+#[derive(Debug)]
+struct Tree(Vec<Booking>);
+
+impl Tree {
+    #[inline]
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    fn leaves(&self) -> usize {
+        self.0.len() / 2
+    }
+
+    fn rebuild(&mut self, bookings: &[Booking]) {
+        self.0.clear();
+        if bookings.len() <= INLINE {
+            return;
+        }
+        let leaves = bookings.len().next_power_of_two();
+        self.0.resize(2 * leaves, Booking::NONE);
+        self.0[leaves..][..bookings.len()].copy_from_slice(bookings);
+        for node in (1..leaves).rev() {
+            self.0[node] = self.0[2 * node].min(self.0[2 * node + 1]);
+        }
+    }
+
+    fn set(&mut self, at: usize, mut earliest: Booking) {
+        let mut node = self.leaves() + at;
+        while node > 0 && mem::replace(&mut self.0[node], earliest) != earliest {
+            earliest = earliest.min(self.0[node ^ 1]);
+            node /= 2;
+        }
+    }
+
+    fn first(&self) -> (Booking, usize) {
+        (self.0[1], self.descend(1, self.0[1]))
+    }
+
+    fn next(&self, from: usize, last: Booking) -> Option<usize> {
+        let mut node = self.leaves() + from;
+        while *self.0.get(node)? > last {
             // The largest subtree that begins where this one ends. Past the end, that is the root.
             node = (node + 1) >> (node + 1).trailing_zeros();
             if node == 1 {
@@ -103,77 +238,21 @@ impl Queue {
         Some(self.descend(node, last))
     }
 
-    /// Adds an index with no booking.
-    #[inline]
-    pub fn push(&mut self) {
-        self.bookings.push(Booking::NONE);
-        if self.bookings.len() > INLINE.max(self.tree.len() / 2) {
-            self.rebuild();
-        }
-    }
-
-    /// Drops indices, and moves the others down. `keeps` is asked about each in order.
-    pub fn retain(&mut self, mut keeps: impl FnMut() -> bool) {
-        self.bookings.retain(|_| keeps());
-        self.rebuild();
-    }
-
-    #[inline]
-    pub fn clear(&mut self) {
-        self.bookings.clear();
-        self.tree.clear();
-    }
-
-    #[inline]
-    pub fn copy_from(&mut self, source: &Self) {
-        self.bookings.copy_from(&source.bookings);
-        if !(self.tree.is_empty() && source.tree.is_empty()) {
-            self.tree.clone_from(&source.tree);
-        }
-    }
-
-    #[inline(never)]
-    fn climb(&mut self, at: usize) {
-        let (mut node, mut earliest) = (self.tree.len() / 2 + at, self.bookings[at]);
-        while node > 0 {
-            self.tree[node] = earliest;
-            earliest = earliest.min(self.tree[node ^ 1]);
-            node /= 2;
-        }
-    }
-
     /// The lowest index under `node` whose booking comes no later than `last`. There must be one.
-    #[inline(never)]
     fn descend(&self, mut node: usize, last: Booking) -> usize {
-        let leaves = self.tree.len() / 2;
-        while node < leaves {
-            node = 2 * node + usize::from(self.tree[2 * node] > last);
+        while node < self.leaves() {
+            node = 2 * node + usize::from(self.0[2 * node] > last);
         }
-        node - leaves
+        node - self.leaves()
     }
 
-    #[inline(never)]
-    fn rebuild(&mut self) {
-        self.tree.clear();
-        if self.bookings.len() > INLINE {
-            let leaves = self.bookings.len().next_power_of_two();
-            self.tree.resize(2 * leaves, Booking::NONE);
-            self.tree[leaves..][..self.bookings.len()].copy_from_slice(&self.bookings);
-            for node in (1..leaves).rev() {
-                self.tree[node] = self.tree[2 * node].min(self.tree[2 * node + 1]);
-            }
-        }
-    }
-
-    pub(super) fn audit(&self) {
-        let leaves = self.tree.len() / 2;
-        assert_eq!(leaves != 0, self.bookings.len() > INLINE, "only a long queue has a tree");
-        for node in 1..self.tree.len() {
-            let expected = match node.checked_sub(leaves) {
-                Some(at) => self.get(at).unwrap_or(Booking::NONE),
-                None => self.tree[2 * node].min(self.tree[2 * node + 1]),
+    fn audit(&self, bookings: &[Booking]) {
+        for node in 1..self.0.len() {
+            let expected = match node.checked_sub(self.leaves()) {
+                Some(at) => bookings.get(at).copied().unwrap_or(Booking::NONE),
+                None => self.0[2 * node].min(self.0[2 * node + 1]),
             };
-            assert_eq!(self.tree[node], expected, "the queue's tree");
+            assert_eq!(self.0[node], expected, "the tree");
         }
     }
 }
@@ -197,7 +276,7 @@ mod tests {
         let bookings = ordered.map(|(tick, priority, spd)| Booking::new(tick, priority, spd));
         assert!(bookings.is_sorted_by(|a, b| a < b));
         assert_eq!(bookings.map(|one| (one.tick(), one.priority(), one.spd())), ordered);
-        assert!(Booking::end_of(u64::MAX) < Booking::NONE);
+        assert!(Booking::end_of(Booking::LAST_TICK) < Booking::NONE);
     }
 
     #[test]
@@ -220,7 +299,7 @@ mod tests {
                 }
                 roll => {
                     plain[at] = (roll > 40).then_some(booking);
-                    queue.set(at, plain[at]);
+                    queue.set(at, plain[at].unwrap_or(Booking::NONE));
                 }
             }
             queue.audit();
