@@ -119,7 +119,7 @@ impl<R: Savable> EntryForm<R> {
     /// `None` if there is nothing to say.
     fn of(agenda: &Agenda<R>, at: usize, id: EntityId) -> Option<Self> {
         let entry @ Entry { shift, is_delayed: delayed, planned_by, plan } = agenda.entry(at);
-        let due = agenda.queue().get(at).map(|booking| BookingForm {
+        let due = agenda.queue().booking(at).map(|booking| BookingForm {
             tick: booking.tick(),
             priority: booking.priority(),
             spd: booking.spd(),
@@ -178,7 +178,7 @@ impl<R: Savable> StageForm<R> {
             let at =
                 battle.roster.find_up(id).ok_or("only those who are up have a turn to come")?;
             let is_delayed = due.is_some_and(|due| due.delayed);
-            let booking = due.map_or(Booking::NONE, |due| Booking::new(due.tick, due.priority, due.spd));
+            let booking = due.map(|due| Booking::new(due.tick, due.priority, due.spd));
             agenda.reset(at, booking, Entry { shift, is_delayed, planned_by, plan });
         }
         require(

@@ -26,7 +26,7 @@ impl<R: Rules> Battle<R> {
         if let (Some(agenda), Some(last)) = (self.agenda.get(), self.end_of_round()) {
             let picked = self.picked();
             booked.extend(agenda.due_by(0, last));
-            booked.sort_unstable_by_key(|&at| (Some(at) != picked, agenda.queue().get(at), at));
+            booked.sort_unstable_by_key(|&at| (Some(at) != picked, agenda.queue().booking(at), at));
         }
         self.order.waiting(&self.roster).chain(booked.into_iter().map(|at| &self.roster[at]))
     }

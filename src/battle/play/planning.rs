@@ -43,7 +43,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     pub(super) fn plan_turn(&mut self, at: usize) -> Flow<bool> {
         let Some(agenda) = self.battle.agenda.get_mut() else { return Continue(true) };
         // Nothing can be booked on the present tick, so the asking comes to an end.
-        agenda.advance_to(at);
+        agenda.now = agenda.queue().booking(at).map_or(agenda.now, Booking::tick);
         let (entry, entity) = (agenda.entry(at), &self.battle.roster[at]);
         if !entity.can_plan() || entry.plan.is_some() {
             return Continue(true);
@@ -64,7 +64,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     fn ask_ties(&mut self, at: usize) -> Flow<bool> {
         let side = self.battle.roster[at].side();
         let Some(agenda) = self.battle.agenda.get() else { return Continue(false) };
-        let ties = agenda.queue().get(at).map(Booking::end_of_ties);
+        let ties = agenda.queue().booking(at).map(Booking::end_of_ties);
         let Some(last) = ties.filter(|&ties| ties != agenda.all_asked[side as usize]) else {
             return Continue(false);
         };
@@ -107,7 +107,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         };
         // One that went in the hook has lost its booking, even if it is back.
         if let Some(agenda) = self.battle.agenda.get_mut()
-            && agenda.queue().get(at).is_some()
+            && agenda.queue().booking(at).is_some()
         {
             agenda.set_plan(at, Some(by), plan);
         }

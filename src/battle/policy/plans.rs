@@ -53,9 +53,9 @@ impl<R: Rules> Battle<R> {
         } else if self.roster[at].opposes(&self.roster[planner]) {
             return None;
         } else {
-            queue.get(queue.first(self.end_of_round()?)?)?.end_of_ties()
+            queue.booking(queue.first(self.tick())?)?.end_of_ties()
         };
-        (queue.get(at)? <= last && self.is_planned_by_player(at)).then_some(at)
+        (queue.booking(at)? <= last && self.is_planned_by_player(at)).then_some(at)
     }
 
     /// What the entity `at` does for `plan`, now that its turn has come. `None` if it must pass.

@@ -202,9 +202,9 @@ impl<R: Rules> Battle<R> {
     }
 
     /// Who has the next turn that is booked in this round.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn first_due(&self) -> Option<usize> {
-        self.picked().or_else(|| self.agenda.get()?.queue().first(self.end_of_round()?))
+        self.picked().or_else(|| self.agenda.get()?.queue().first(self.end_of_round()?.tick()))
     }
 
     /// Whom a player has picked to go before its ties, or is being asked about.

@@ -11,11 +11,11 @@ use smallvec::SmallVec;
 use super::{
     action::Action,
     id::EntityId,
-    list::{INLINE, InlineList},
+    list::INLINE,
     queue::{Booking, Queue},
     roster::Roster,
 };
-use crate::{battle::rules::Rules, ratio::Ratio};
+use crate::{battle::rules::Rules, hint::rare, ratio::Ratio};
 
 /// An [`Agenda`], or `()` for the default rounds, which so pay nothing for one.
 ///
@@ -55,12 +55,11 @@ impl<R: Rules<Skill: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>> MaybeAge
     }
 }
 
-/// From the battle's start to its end, `queue` and `entries` have each index of the roster.
+/// From the battle's start to its end, `queue` has each index of the roster.
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct Agenda<R: Rules> {
-    queue: Queue,
-    entries: InlineList<Entry<R>>,
+    queue: Queue<Entry<R>>,
     /// The present tick. No booking is earlier.
     pub(crate) now: u64,
     pub(crate) cost: TurnCost,
@@ -117,7 +116,7 @@ impl TurnCost {
 /// Bookings.
 impl<R: Rules> Agenda<R> {
     #[inline]
-    pub(crate) fn queue(&self) -> &Queue {
+    pub(crate) fn queue(&self) -> &Queue<Entry<R>> {
         &self.queue
     }
 
@@ -130,70 +129,68 @@ impl<R: Rules> Agenda<R> {
     #[inline(always)]
     pub(crate) fn book(&mut self, at: usize, wait: u32, priority: i32, spd: u32) {
         // Rounds and their ticks are 32 bits each, which leaves room for a wait.
-        let mut tick = self.now + u64::from(wait.max(self.is_open.into()));
-        if self.entries[at].shift != 0 || self.queue.get(at).is_some() {
-            tick = self.keep_delay(at, tick);
-        }
-        self.queue.insert(at, Booking::new(tick, priority, spd));
-    }
-
-    /// Removes an entity's booking, and applies any delay to the `tick` of its new one.
-    #[cold]
-    fn keep_delay(&mut self, at: usize, tick: u64) -> u64 {
-        let (old, entry) = (self.queue.remove(at), &mut self.entries[at]);
-        let (earliest, shift) = (if entry.is_delayed { old.tick() } else { 0 }, mem::take(&mut entry.shift));
-        entry.is_delayed |= shift > 0;
-        self.shifted(tick, shift).max(earliest)
+        let (now, mut tick) = (self.now, self.now + u64::from(wait.max(self.is_open.into())));
+        self.queue.update(at, |old, entry| {
+            if let Some(delayed) = old.filter(|_| entry.is_delayed) {
+                rare();
+                tick = tick.max(delayed.tick());
+            } else if entry.shift != 0 {
+                rare();
+                entry.is_delayed = entry.shift > 0;
+                tick = shifted(tick, mem::take(&mut entry.shift), now);
+            }
+            Some(Booking::new(tick, priority, spd))
+        });
     }
 
     /// Moves an entity's booking, or else its next. Returns by how many ticks.
-    pub(crate) fn delay(&mut self, at: usize, ticks: i32) -> i32 {
-        let Some(booking) = self.queue.get(at) else {
-            self.entries[at].shift = self.entries[at].shift.saturating_add(ticks.into());
-            return ticks;
-        };
-        let tick = self.shifted(booking.tick(), ticks.into());
-        self.queue.set(at, Booking::new(tick, booking.priority(), booking.spd()));
-        self.entries[at].is_delayed |= ticks > 0;
-        tick.wrapping_sub(booking.tick()) as i32
-    }
-
-    /// Hastening stops at the next tick, so that time always moves on.
-    fn shifted(&self, tick: u64, by: i64) -> u64 {
-        tick.saturating_add_signed(by).max(tick.min(self.now + 1)).min(Booking::LAST_TICK)
-    }
-
-    /// Moves time on to an entity's booking.
-    #[inline]
-    pub(crate) fn advance_to(&mut self, at: usize) {
-        self.now = self.queue.get(at).map_or(self.now, Booking::tick);
+    pub(crate) fn delay(&mut self, at: usize, mut ticks: i32) -> i32 {
+        self.queue.update(at, |old, entry| {
+            let Some(old) = old else {
+                entry.shift = entry.shift.saturating_add(ticks.into());
+                return None;
+            };
+            let tick = shifted(old.tick(), ticks.into(), self.now);
+            entry.is_delayed |= ticks > 0;
+            ticks = tick.wrapping_sub(old.tick()) as i32;
+            Some(Booking::new(tick, old.priority(), old.spd()))
+        });
+        ticks
     }
 
     /// Uses an entity's booking up, as its turn begins.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn begin_turn(&mut self, at: usize) {
-        self.now = self.queue.remove(at).tick();
-        self.entries[at].is_delayed = false;
         self.planner = None;
+        self.queue.update(at, |old, entry| {
+            (self.now, entry.is_delayed) = (old?.tick(), false);
+            None
+        });
     }
+}
+
+/// Hastening stops at the tick after `now`, so that time always moves on.
+#[inline]
+fn shifted(tick: u64, by: i64, now: u64) -> u64 {
+    tick.saturating_add_signed(by).max(tick.min(now + 1)).min(Booking::LAST_TICK)
 }
 
 /// Plans.
 impl<R: Rules> Agenda<R> {
     #[inline]
     pub(crate) fn entry(&self, at: usize) -> Entry<R> {
-        self.entries.get(at).copied().unwrap_or_default()
+        self.queue.entry(at)
     }
 
     #[inline]
     pub(crate) fn set_plan(&mut self, at: usize, by: Option<Planner>, plan: Option<Action<R>>) {
-        let entry = &mut self.entries[at];
+        let entry = self.queue.entry_mut(at);
         (entry.planned_by, entry.plan) = (by, plan);
     }
 
     #[inline]
     pub(crate) fn take_plan(&mut self, at: usize) -> Option<Action<R>> {
-        self.entries[at].plan.take()
+        self.queue.entry_mut(at).plan.take()
     }
 }
 
@@ -202,42 +199,36 @@ impl<R: Rules> Agenda<R> {
     /// Makes room for those who have joined.
     #[inline]
     pub(crate) fn fit(&mut self, roster: &Roster<R>) {
-        for _ in self.entries.len()..roster.len() {
-            self.entries.push(Entry::default());
-            self.queue.push();
-        }
+        self.queue.grow(roster.len());
     }
 
     /// Replaces all that is known of an entity.
     #[inline]
-    pub(crate) fn reset(&mut self, at: usize, booking: Booking, entry: Entry<R>) {
-        self.queue.set(at, booking);
-        self.entries[at] = entry;
+    pub(crate) fn reset(&mut self, at: usize, booking: Option<Booking>, entry: Entry<R>) {
+        self.queue.update(at, |_, old| {
+            *old = entry;
+            booking
+        });
     }
 
     /// Drops forgotten adds, as the roster is about to.
     pub(crate) fn sweep(&mut self, roster: &Roster<R>) {
-        let stays = || roster.all().iter().map(|entity| !entity.is_forgotten());
-        let (mut entries, mut bookings) = (stays(), stays());
-        self.entries.retain(|_| entries.next() == Some(true));
-        self.queue.retain(|| bookings.next() == Some(true));
+        let mut entities = roster.all().iter();
+        self.queue.retain(|| entities.next().is_some_and(|entity| !entity.is_forgotten()));
     }
 
     /// Leaves nothing but the time.
     #[inline]
     pub(crate) fn end(&mut self) {
         self.queue.clear();
-        self.entries.clear();
         self.arrivals.clear();
         (self.cost, self.planner) = Default::default();
     }
 
     #[inline]
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        let Self { queue, entries, now, cost, planner, all_asked, is_open, arrivals, is_asking } =
-            source;
+        let Self { queue, now, cost, planner, all_asked, is_open, arrivals, is_asking } = source;
         self.queue.copy_from(queue);
-        self.entries.copy_from(entries);
         (self.now, self.cost, self.planner, self.all_asked) = (*now, *cost, *planner, *all_asked);
         (self.is_open, self.is_asking) = (*is_open, *is_asking);
         self.arrivals.clear();
@@ -246,11 +237,12 @@ impl<R: Rules> Agenda<R> {
 
     pub(super) fn audit(&self, roster: &Roster<R>) {
         self.queue.audit();
-        assert!([0, roster.len()].contains(&self.entries.len()), "an entry for each entity");
-        for (at, (entity, entry)) in roster.all().iter().zip(self.entries.iter()).enumerate() {
-            let Some(booking) = self.queue.get(at) else {
+        assert!([0, roster.len()].contains(&self.queue.len()), "an entry for each entity");
+        for (at, entity) in roster.all().iter().enumerate() {
+            let entry = self.entry(at);
+            let Some(booking) = self.queue.booking(at) else {
                 assert!(!entry.is_delayed, "only a booking is delayed");
-                assert!(entity.is_up() || *entry == Entry::default(), "the gone have no entry");
+                assert!(entity.is_up() || entry == Entry::default(), "the gone have no entry");
                 continue;
             };
             assert!(entity.is_up() && entry.shift == 0, "only those who are up are booked");
@@ -266,7 +258,6 @@ impl<R: Rules> Default for Agenda<R> {
     fn default() -> Self {
         Self {
             queue: Queue::new(),
-            entries: InlineList::new(),
             now: 0,
             cost: TurnCost::default(),
             planner: None,

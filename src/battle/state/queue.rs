@@ -56,138 +56,205 @@ impl Booking {
     }
 }
 
-/// At most one booking for each index in the roster. Of equal ones the lowest index is first, which
-/// is joining order.
+/// A `T` and at most one booking for each index in the roster. Of equal bookings the lowest index is
+/// first, which is joining order.
 #[derive(Debug)]
-pub(crate) struct Queue {
-    bookings: InlineList<Booking>,
-    /// It is found as a turn begins, so that the next need not wait for a search.
-    first: (Booking, usize),
-    /// Empty while the bookings are inline. Reading through so few is faster than keeping an order.
+pub(crate) struct Queue<T> {
+    slots: InlineList<(Booking, T)>,
+    /// `line` keeps up to eight indices in order, and `tree` keeps more. The other is empty.
+    line: Line,
     tree: Tree,
 }
 
-impl Queue {
+impl<T: Copy + Default> Queue<T> {
     #[inline]
     pub fn new() -> Self {
-        Self { bookings: InlineList::new(), first: (Booking::NONE, 0), tree: Tree(Vec::new()) }
+        Self { slots: InlineList::new(), line: Line::EMPTY, tree: Tree::default() }
     }
 
     #[inline]
-    pub fn get(&self, at: usize) -> Option<Booking> {
-        self.bookings.get(at).copied().filter(|booking| booking.is_some())
+    pub fn len(&self) -> usize {
+        self.slots.len()
     }
 
     #[inline]
-    pub fn set(&mut self, at: usize, booking: Booking) {
-        if self.get(at).is_some() {
-            self.remove(at);
-        }
-        self.insert(at, booking);
+    pub fn booking(&self, at: usize) -> Option<Booking> {
+        self.slots.get(at).map(|slot| slot.0).filter(|booking| booking.is_some())
     }
 
-    /// Books an index that has no booking.
-    #[inline(always)]
-    pub fn insert(&mut self, at: usize, booking: Booking) {
-        self.write(at, booking);
-        if booking <= self.first.0 {
-            self.first = self.first.min((booking, at));
-        }
+    #[inline]
+    pub fn entry(&self, at: usize) -> T {
+        self.slots.get(at).map(|slot| slot.1).unwrap_or_default()
     }
 
-    /// Takes an index's booking away, and returns it.
-    #[inline(always)]
-    pub fn remove(&mut self, at: usize) -> Booking {
-        let removed = self.write(at, Booking::NONE);
-        if at == self.first.1 {
-            self.first = self.find_first();
-        }
-        removed
+    #[inline]
+    pub fn entry_mut(&mut self, at: usize) -> &mut T {
+        &mut self.slots[at].1
     }
 
+    /// Replaces an index's booking with what `change` makes of it and its entry.
     #[inline(always)]
-    fn write(&mut self, at: usize, booking: Booking) -> Booking {
+    pub fn update(
+        &mut self,
+        at: usize,
+        change: impl FnOnce(Option<Booking>, &mut T) -> Option<Booking>,
+    ) {
+        let (booking, entry) = &mut self.slots[at];
+        let old = booking.is_some().then_some(*booking);
+        let new = change(old, entry);
+        *booking = new.unwrap_or(Booking::NONE);
         if !self.tree.is_empty() {
             rare();
-            self.tree.set(at, booking);
+            return self.tree.set(at, *booking);
         }
-        mem::replace(&mut self.bookings[at], booking)
-    }
-
-    /// The index of the first booking, unless it comes after `last`.
-    #[inline]
-    pub fn first(&self, last: Booking) -> Option<usize> {
-        (self.first.0 <= last).then_some(self.first.1)
+        if old.is_some() {
+            self.line.remove(at);
+        }
+        if let Some(booking) = new {
+            self.line_up(at, booking);
+        }
     }
 
     #[inline(always)]
-    fn find_first(&self) -> (Booking, usize) {
-        if !self.tree.is_empty() {
-            rare();
-            return self.tree.first();
-        }
-        // `min` takes twice the instructions.
-        let mut first = (Booking::NONE, 0);
-        for (at, &booking) in self.bookings.iter().enumerate() {
-            if booking < first.0 {
-                first = (booking, at);
+    fn line_up(&mut self, at: usize, booking: Booking) {
+        self.line.insert(at, |other| {
+            let theirs = self.slots[other].0;
+            booking <= theirs && (at < other || booking != theirs)
+        });
+    }
+
+    /// The index of the first booking, unless it comes after the tick `last`.
+    #[inline(always)]
+    pub fn first(&self, last: u64) -> Option<usize> {
+        match self.line.first() {
+            Some(at) => (self.slots[at].0.tick() <= last).then_some(at),
+            None => {
+                rare();
+                self.tree.first(last)
             }
         }
-        first
     }
 
     /// The lowest index from `from` on whose booking comes no later than `last`.
     #[inline]
     pub fn next(&self, from: usize, last: Booking) -> Option<usize> {
         if self.tree.is_empty() {
-            (from..self.bookings.len()).find(|&at| self.bookings[at] <= last)
+            (from..self.len()).find(|&at| self.slots[at].0 <= last)
         } else {
             self.tree.next(from, last)
         }
     }
 
-    /// Adds an index with no booking.
+    /// Adds indices with no booking, up to `len`.
     #[inline]
-    pub fn push(&mut self) {
-        self.bookings.push(Booking::NONE);
-        if self.bookings.len() > INLINE.max(self.tree.leaves()) {
-            self.tree.rebuild(&self.bookings);
+    pub fn grow(&mut self, len: usize) {
+        (self.len()..len).for_each(|_| self.slots.push((Booking::NONE, T::default())));
+        if len > Line::ROOM.max(self.tree.leaves()) {
+            self.rebuild();
         }
     }
 
     /// Drops indices, and moves the others down. `keeps` is asked about each in order.
     pub fn retain(&mut self, mut keeps: impl FnMut() -> bool) {
-        self.bookings.retain(|_| keeps());
-        self.tree.rebuild(&self.bookings);
-        self.first = self.find_first();
+        self.slots.retain(|_| keeps());
+        self.rebuild();
     }
 
     #[inline]
     pub fn clear(&mut self) {
-        self.bookings.clear();
-        self.tree.0.clear();
-        self.first = (Booking::NONE, 0);
+        self.slots.clear();
+        self.line = Line::EMPTY;
+        self.tree.clear();
     }
 
     #[inline]
     pub fn copy_from(&mut self, source: &Self) {
-        self.bookings.copy_from(&source.bookings);
-        self.first = source.first;
-        if !(self.tree.is_empty() && source.tree.is_empty()) {
-            self.tree.0.clone_from(&source.tree.0);
+        self.slots.copy_from(&source.slots);
+        self.line = source.line;
+        self.tree.copy_from(&source.tree);
+    }
+
+    #[inline(never)]
+    fn rebuild(&mut self) {
+        self.line = Line::EMPTY;
+        self.tree.clear();
+        if self.len() > Line::ROOM {
+            return self.tree.fill(self.slots.iter().map(|slot| slot.0));
+        }
+        for at in 0..self.len() {
+            if let Some(booking) = self.booking(at) {
+                self.line_up(at, booking);
+            }
         }
     }
 
     pub(super) fn audit(&self) {
-        assert_eq!(self.tree.is_empty(), self.bookings.len() <= INLINE, "a long queue has a tree");
-        self.tree.audit(&self.bookings);
-        assert_eq!(self.first, self.find_first(), "the first booking");
+        assert_eq!(self.tree.is_empty(), self.len() <= Line::ROOM, "a long queue has a tree");
+        self.tree.audit(|at| self.booking(at));
+        let booked = (0..self.len()).filter_map(|at| self.booking(at)).count();
+        let line = self.line.iter().filter_map(|at| Some((self.booking(at)?, at)));
+        assert_eq!(line.clone().count(), self.line.iter().count(), "those in line are booked");
+        assert_eq!(line.clone().count(), if self.tree.is_empty() { booked } else { 0 }, "the line");
+        assert!(line.is_sorted_by(|a, b| a < b), "the line is in order");
+    }
+}
+
+/// Indices in order, a byte each, with the first in the lowest. It needs no memory of its own, and
+/// takes half the instructions of searching the bookings for the first.
+#[derive(Clone, Copy, Debug)]
+struct Line {
+    indices: u64,
+    len: usize,
+}
+
+// Or a battle that is promised not to allocate would need a tree.
+static_assertions::const_assert!(INLINE <= Line::ROOM);
+
+impl Line {
+    const EMPTY: Self = Self { indices: 0, len: 0 };
+    const ROOM: usize = size_of::<u64>();
+
+    #[inline]
+    fn get(self, place: usize) -> usize {
+        usize::from((self.indices >> (8 * place)) as u8)
+    }
+
+    #[inline]
+    fn first(self) -> Option<usize> {
+        (self.len > 0).then(|| self.get(0))
+    }
+
+    fn iter(self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.len).map(move |place| self.get(place))
+    }
+
+    /// It searches from the end, where most new bookings go.
+    #[inline(always)]
+    fn insert(&mut self, at: usize, is_later: impl Fn(usize) -> bool) {
+        let mut place = self.len;
+        while place > 0 && is_later(self.get(place - 1)) {
+            place -= 1;
+        }
+        let later = self.indices & u64::MAX << (8 * place);
+        self.indices = (self.indices - later) | (at as u64) << (8 * place) | later << 8;
+        self.len += 1;
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, at: usize) {
+        if self.first() == Some(at) {
+            (self.indices, self.len) = (self.indices >> 8, self.len - 1);
+        } else if let Some(place) = self.iter().position(|other| other == at) {
+            let later = u64::MAX << (8 * place);
+            self.indices = self.indices & !later | self.indices >> 8 & later;
+            self.len -= 1;
+        }
     }
 }
 
 /// A tournament. Its second half has the bookings, and node `n` holds the earlier of nodes `2n` and
 /// `2n + 1`, so node 1 holds the first.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Tree(Vec<Booking>);
 
 impl Tree {
@@ -201,14 +268,23 @@ impl Tree {
         self.0.len() / 2
     }
 
-    fn rebuild(&mut self, bookings: &[Booking]) {
+    #[inline]
+    fn clear(&mut self) {
         self.0.clear();
-        if bookings.len() <= INLINE {
-            return;
+    }
+
+    #[inline]
+    fn copy_from(&mut self, source: &Self) {
+        if !(self.is_empty() && source.is_empty()) {
+            self.0.clone_from(&source.0);
         }
+    }
+
+    /// It must be empty.
+    fn fill(&mut self, bookings: impl ExactSizeIterator<Item = Booking>) {
         let leaves = bookings.len().next_power_of_two();
         self.0.resize(2 * leaves, Booking::NONE);
-        self.0[leaves..][..bookings.len()].copy_from_slice(bookings);
+        self.0[leaves..].iter_mut().zip(bookings).for_each(|(leaf, booking)| *leaf = booking);
         for node in (1..leaves).rev() {
             self.0[node] = self.0[2 * node].min(self.0[2 * node + 1]);
         }
@@ -222,8 +298,8 @@ impl Tree {
         }
     }
 
-    fn first(&self) -> (Booking, usize) {
-        (self.0[1], self.descend(1, self.0[1]))
+    fn first(&self, last: u64) -> Option<usize> {
+        self.0.get(1).filter(|first| first.tick() <= last).map(|&first| self.descend(1, first))
     }
 
     fn next(&self, from: usize, last: Booking) -> Option<usize> {
@@ -246,10 +322,10 @@ impl Tree {
         node - self.leaves()
     }
 
-    fn audit(&self, bookings: &[Booking]) {
+    fn audit(&self, booking: impl Fn(usize) -> Option<Booking>) {
         for node in 1..self.0.len() {
             let expected = match node.checked_sub(self.leaves()) {
-                Some(at) => bookings.get(at).copied().unwrap_or(Booking::NONE),
+                Some(at) => booking(at).unwrap_or(Booking::NONE),
                 None => self.0[2 * node].min(self.0[2 * node + 1]),
             };
             assert_eq!(self.0[node], expected, "the tree");
@@ -281,13 +357,13 @@ mod tests {
 
     #[test]
     fn a_queue_agrees_with_a_plain_list_as_it_grows_and_shrinks() {
-        let (mut queue, mut plain) = (Queue::new(), Vec::new());
+        let (mut queue, mut plain) = (Queue::<()>::new(), Vec::new());
         let mut dice = Dice::new(Luck::Seed(1));
         for _ in 0..5_000 {
             let [booking, last] = [(); 2].map(|()| Booking::new(dice.roll(30).into(), 0, 0));
             let at = dice.roll(plain.len() as u32) as usize;
             match dice.roll(100) {
-                0 => {
+                0..3 => {
                     let mut keeps = (0..).map(|at| at % 3 == 0);
                     let mut again = keeps.clone();
                     plain.retain(|_| keeps.next().unwrap());
@@ -295,16 +371,21 @@ mod tests {
                 }
                 roll if roll < 25 || plain.is_empty() => {
                     plain.push(None);
-                    queue.push();
+                    queue.grow(plain.len());
                 }
                 roll => {
-                    plain[at] = (roll > 40).then_some(booking);
-                    queue.set(at, plain[at].unwrap_or(Booking::NONE));
+                    queue.update(at, |old, ()| {
+                        assert_eq!(
+                            old,
+                            mem::replace(&mut plain[at], (roll > 40).then_some(booking))
+                        );
+                        plain[at]
+                    });
                 }
             }
             queue.audit();
             let due = (0..plain.len()).filter(|&at| plain[at].is_some_and(|one| one <= last));
-            assert_eq!(queue.first(last), due.clone().min_by_key(|&at| plain[at]));
+            assert_eq!(queue.first(last.tick()), due.clone().min_by_key(|&at| plain[at]));
             assert_eq!(queue.next(at, last), due.clone().find(|&other| other >= at));
         }
     }
