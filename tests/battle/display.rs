@@ -81,6 +81,8 @@ impl<R: Rules> Display<R> {
             Event::Left { fled, .. } => {
                 shown.presence = if fled { Presence::Fled } else { Presence::Dismissed }
             }
+            Event::Benched { .. } => shown.presence = Presence::Reserve,
+            Event::Recalled { .. } => shown.presence = Presence::Up,
             Event::Announced { intent, .. } => assert_eq!(shown.intent.replace(intent), None),
             Event::IntentMoved { target, .. } => {
                 shown.intent.as_mut().unwrap().target = Some(target)

@@ -15,12 +15,17 @@ mod limits;
 mod log;
 #[path = "../games/mayhem.rs"]
 mod mayhem;
+mod mayhem_properties;
 mod minibosses;
 mod order;
 mod presence;
 mod properties;
 mod reactions;
 mod refereed;
+mod reserves;
+mod scheduled;
+#[path = "../games/schedules.rs"]
+mod schedules;
 mod script;
 #[path = "../games/seeded.rs"]
 mod seeded;

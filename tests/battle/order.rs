@@ -148,3 +148,22 @@ fn every_start_hook_runs_before_the_outcome_is_judged() {
     assert_eq!(fight(side(healer), [dummy("C", 9)]).battle.outcome(), None);
     assert_eq!(fight(side(PLAIN), [dummy("C", 9)]).battle.outcome(), Some(Outcome::PartyWon));
 }
+
+#[test]
+fn a_tick_is_a_round_and_a_forecast_follows_the_rounds() {
+    let setup = Setup::new(Lab, [player("A", 9, 5), dummy("B", 9)], [player("C", 9, 3)]);
+    let mut fight = Fight::of(setup.round_limit(2));
+    fight.act(|ctx| ctx.set_stats(B, Stats::new(9, 0, 0, 7)));
+    let forecast = fight.battle.forecast(Ratio::ZERO).map(|(tick, entity)| (tick, entity.id()));
+    assert_eq!(forecast.collect::<Vec<_>>(), [(1, C), (1, B), (2, B), (2, A), (2, C)]);
+    assert_eq!(fight.battle.tick(), 1);
+}
+
+#[test]
+fn costs_delays_and_plans_do_nothing_in_rounds() {
+    let planner = dummy("B", 9).controller(Script { plan: |_| panic!("no one plans"), ..IDLE });
+    let mut fight = fight([player("A", 9, 5)], [planner]);
+    fight.act(|ctx| assert!(!ctx.delay(B, 5) && !ctx.set_cost(Ratio::ZERO)));
+    assert_eq!((fight.run().order(), fight.facts()), ("|AB|A".into(), vec![]));
+    assert_eq!(fight.battle.submit(Action::Pick(A), &mut ()), Err(Refusal::CannotPick));
+}

@@ -40,6 +40,7 @@ pub struct Script<R: Rules> {
     pub listens: Listens,
     pub threshold: Option<Ratio>,
     pub start: Hook<R>,
+    pub plan: fn(&mut Ctx<R>) -> Choice<R>,
     pub turn_start: Hook<R>,
     pub act: fn(&mut Ctx<R>) -> Choice<R>,
     pub perform: Hook<R>,
@@ -57,6 +58,7 @@ impl<R: Rules> Script<R> {
         listens: Listens::DEFAULT,
         threshold: None,
         start: |_| {},
+        plan: |_| Choice::Defer,
         turn_start: |_| {},
         act: |_| Choice::Defer,
         perform: |ctx| _ = ctx.deliver(),
@@ -77,6 +79,10 @@ impl<R: Rules> Controller<R> for Script<R> {
 
     fn start(&mut self, ctx: &mut Ctx<R>) {
         (self.start)(ctx);
+    }
+
+    fn plan(&mut self, ctx: &mut Ctx<R>) -> Choice<R> {
+        (self.plan)(ctx)
     }
 
     fn turn_start(&mut self, ctx: &mut Ctx<R>) {

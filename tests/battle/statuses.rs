@@ -222,3 +222,48 @@ fn a_status_that_a_reflected_hit_wakes_acts_at_the_end_of_that_turn() {
         assert_eq!(fight.get(A).status(Ward), Some(2), "it takes 3, and mends 1");
     }
 }
+
+#[test]
+fn a_status_can_last_until_the_round_ends() {
+    let renews = Script {
+        react: |ctx, event| {
+            if matches!(event, Event::StatusEnded { .. }) && ctx.round() == 1 {
+                assert!(ctx.active().is_none() && ctx.gain(Guard, (), Lasts::UntilRoundEnd));
+            }
+        },
+        ..IDLE
+    };
+    let guarded = unit("A", 99, 0, 9).controller(renews).status(Guard, (), Lasts::UntilRoundEnd);
+    let mut fight = Fight::of(Setup::new(Lab, [guarded], [unit("B", 9, 10, 1)]).round_limit(3));
+    let hit = |lost| Struck { by: B, on: A, lost, absorbed: 0 };
+    let (began, ended) =
+        (StatusApplied(A, "Guard", 0, Lasts::UntilRoundEnd), StatusEnded(A, "Guard"));
+    let expected = [began, hit(5), ended, began, hit(5), ended, hit(10), Ended(Outcome::Timeout)];
+    assert_eq!(fight.run().facts(), expected);
+}
+
+#[test]
+fn the_end_of_the_last_round_can_still_decide_the_battle() {
+    let bursts = Script { react: |ctx, _| _ = ctx.pierce(B, 9), ..IDLE };
+    let bomb = dummy("A", 9).controller(bursts).status(Guard, (), Lasts::UntilRoundEnd);
+    let mut fight = Fight::of(Setup::new(Lab, [bomb], [dummy("B", 9)]).round_limit(1));
+    assert_eq!(fight.run().battle.outcome(), Some(Outcome::PartyWon));
+}
+
+#[test]
+fn the_rounds_end_outlasts_only_the_turn_in_progress() {
+    let merged = |held: Lasts, turns: u32| {
+        let hero = player("A", 9, 9).status(Guard, (), held);
+        let mut fight = fight([hero], [dummy("B", 9)]);
+        (1..turns).for_each(|_| _ = fight.command(Action::Pass));
+        fight.act(|ctx| _ = ctx.gain(Guard, (), Lasts::UntilRoundEnd));
+        fight.get(A).statuses().next().unwrap().lasts
+    };
+    assert_eq!(merged(Lasts::Turns(1), 1), Lasts::UntilRoundEnd);
+    assert_eq!(merged(Lasts::Turns(2), 1), Lasts::Turns(1));
+    assert_eq!(merged(Lasts::Forever, 1), Lasts::Forever);
+    // The round's end is stored as a number of turns, which must still count down as turns.
+    for turns in 1..4 {
+        assert_eq!(merged(Lasts::Turns(2_000_000_012), turns), Lasts::Turns(2_000_000_012 - turns));
+    }
+}

@@ -1,10 +1,14 @@
-//! A second game of random play, with a referee, notes and every hook that a status can have.
+//! A second game of random play, with a referee, notes, reserves and every hook that a status can
+//! have. It is played under each order of turns.
 
 use std::fmt;
 
 use miniboss::*;
 
-use crate::chaos::Choices;
+use crate::{
+    chaos::Choices,
+    schedules::{Erratic, SidePhases},
+};
 
 const FIRE: Tags = Tags::from_bits(1);
 const CRITICAL: Tags = Tags::from_bits(2);
@@ -102,22 +106,22 @@ pub struct Quirk(u32);
 
 pub struct Whim;
 
-impl Referee<Mayhem> for Whim {
+impl<R: Mayhem> Referee<R> for Whim {
     const MARKS_ACTIONS: bool = true;
 
     // Often one that cannot: the attacker, the target, the fallen or no one.
-    fn cover(blow: &Blow<Mayhem>) -> Option<EntityId> {
+    fn cover(blow: &Blow<R>) -> Option<EntityId> {
         let Blow { battle, attacker, target, strike, .. } = *blow;
         let worst = battle.preview_uncovered(attacker.id(), target.id(), strike);
         let hurts = worst.is_none_or(|worst| worst.high.lost > 3);
         (hurts && target.data().0.is_multiple_of(3)).then(|| EntityId::new(target.data().0 % 8))
     }
 
-    fn accuracy(blow: &Blow<Mayhem>) -> Ratio {
+    fn accuracy(blow: &Blow<R>) -> Ratio {
         Ratio::percent([100, 0, 70, 90, 250][blow.target.data().0 as usize % 5])
     }
 
-    fn damage(blow: &Blow<Mayhem>, rolls: &mut Rolls) -> (u32, Tags) {
+    fn damage(blow: &Blow<R>, rolls: &mut Rolls) -> (u32, Tags) {
         let magic = blow.attacker.game_stat(MAGIC, 4);
         let bonus = if blow.strike.tags.contains(FIRE) { magic } else { rolls.roll(3) };
         let damage = blow.attack.saturating_add(bonus).saturating_sub(blow.target.def());
@@ -129,21 +133,16 @@ impl Referee<Mayhem> for Whim {
     }
 
     fn resists(
-        source: &Entity<Mayhem>,
-        target: &Entity<Mayhem>,
+        source: &Entity<R>,
+        target: &Entity<R>,
         _: &StatusInfo,
-        _: &Battle<Mayhem>,
+        _: &Battle<R>,
         rolls: &mut Rolls,
     ) -> bool {
         source.opposes(target) && rolls.chance(Ratio::percent(30))
     }
 
-    fn allows(
-        user: &Entity<Mayhem>,
-        action: Action<Mayhem>,
-        _: &Battle<Mayhem>,
-        usual: bool,
-    ) -> bool {
+    fn allows(user: &Entity<R>, action: Action<R>, _: &Battle<R>, usual: bool) -> bool {
         match (user.data().0 % 7, action) {
             (1, _) => !usual,
             (2, _) => true,
@@ -159,7 +158,7 @@ impl Referee<Mayhem> for Whim {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stunt(u32, EntityId);
 
-const STUNTS: u32 = 26;
+const STUNTS: u32 = 32;
 
 impl fmt::Display for Stunt {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -181,17 +180,18 @@ pub fn assert_foreseen(preview: Preview, taken: Option<(EntityId, DamageEvent)>)
     }
 }
 
-impl Skill<Mayhem> for Stunt {
+impl<R: Mayhem> Skill<R> for Stunt {
     type Error = fmt::Error;
 
-    fn check(&self, _: &Entity<Mayhem>, _: &Battle<Mayhem>) -> Result<(), Refusal<fmt::Error>> {
+    fn check(&self, _: &Entity<R>, _: &Battle<R>) -> Result<(), Refusal<fmt::Error>> {
         if self.0 < STUNTS { Ok(()) } else { Err(Refusal::Skill(fmt::Error)) }
     }
 
-    fn perform(&self, ctx: &mut Ctx<Mayhem>) {
+    fn perform(&self, ctx: &mut Ctx<R>) {
         let (Self(stunt, target), amount) = (*self, ctx.rolls().roll(12));
         let strike = Strike::new(amount).tagged(Tags::from_bits(amount % 2));
-        let lasts = [Lasts::Forever, Lasts::UntilNextTurn, Lasts::Turns(2)][amount as usize % 3];
+        let lasts = [Lasts::Forever, Lasts::UntilNextTurn, Lasts::Turns(2), Lasts::UntilRoundEnd]
+            [ctx.roll(4) as usize];
         match stunt {
             0..3 => {
                 let preview = ctx.preview(ctx.id(), target, strike);
@@ -222,6 +222,14 @@ impl Skill<Mayhem> for Stunt {
             23 => ctx.announce(Intent::new(Telegraph::Veil).strikes(strike, 1)),
             24 => ctx.note(target, amount),
             25 => ctx.my_data_mut().0 = amount,
+            26 => _ = ctx.bench(target),
+            27 => _ = ctx.recall(target),
+            28 => _ = ctx.bench(target) && ctx.recall(target),
+            29 => {
+                _ = ctx.delay(target, [i32::MIN, -300, -1, 1, 300, i32::MAX][amount as usize % 6])
+            }
+            30 => _ = ctx.set_cost(Ratio::percent(30 + amount * 20)),
+            31 => assert!(ctx.forecast(Ratio::ZERO).take(4).all(|(_, entity)| entity.is_up())),
             _ => {}
         }
     }
@@ -233,31 +241,36 @@ impl Skill<Mayhem> for Stunt {
 pub struct Gremlin;
 
 impl Gremlin {
-    fn stunt(ctx: &mut Ctx<Mayhem>) -> Stunt {
+    fn stunt<R: Mayhem>(ctx: &mut Ctx<R>) -> Stunt {
         Stunt(ctx.roll(STUNTS + 1), EntityId::new(ctx.roll(9)))
     }
 
-    fn sometimes(ctx: &mut Ctx<Mayhem>, percent: u32) {
+    fn sometimes<R: Mayhem>(ctx: &mut Ctx<R>, percent: u32) {
         if ctx.chance(Ratio::percent(percent)) {
             Self::stunt(ctx).perform(ctx);
         }
     }
 }
 
-impl Controller<Mayhem> for Gremlin {
+impl<R: Mayhem> Controller<R> for Gremlin {
     fn listens(&self) -> Listens {
         Listens::DEFAULT | Listens::EVERYONE | Listens::ACTED
     }
 
-    fn start(&mut self, ctx: &mut Ctx<Mayhem>) {
+    fn start(&mut self, ctx: &mut Ctx<R>) {
         Self::sometimes(ctx, 50);
     }
 
-    fn turn_start(&mut self, ctx: &mut Ctx<Mayhem>) {
+    fn plan(&mut self, ctx: &mut Ctx<R>) -> Choice<R> {
+        assert!(ctx.active().is_none() && ctx.me().status(Stun).is_none());
+        self.act(ctx)
+    }
+
+    fn turn_start(&mut self, ctx: &mut Ctx<R>) {
         Self::sometimes(ctx, 50);
     }
 
-    fn act(&mut self, ctx: &mut Ctx<Mayhem>) -> Choice<Mayhem> {
+    fn act(&mut self, ctx: &mut Ctx<R>) -> Choice<R> {
         Self::sometimes(ctx, 50);
         let stunt = Self::stunt(ctx);
         match ctx.roll(5) {
@@ -269,37 +282,79 @@ impl Controller<Mayhem> for Gremlin {
         }
     }
 
-    fn turn_end(&mut self, ctx: &mut Ctx<Mayhem>) {
+    fn turn_end(&mut self, ctx: &mut Ctx<R>) {
         Self::sometimes(ctx, 50);
     }
 
-    fn react(&mut self, ctx: &mut Ctx<Mayhem>, _: &Event<Mayhem>) {
+    fn react(&mut self, ctx: &mut Ctx<R>, _: &Event<R>) {
         Self::sometimes(ctx, 3);
     }
 }
 
-rules! {
-    pub struct Mayhem {
-        type Effects = Effects<Shield, Reflect, Enrage, (Poison, Stun, Guard, Charm, Endure, Stages)>;
-        enum Mind {
-            Player(Player),
-            Gremlin(Gremlin),
-            Shielded(ShieldedMiniboss),
-            Summoner(SummonerMiniboss),
-            Enraged(EnragedMiniboss),
-            Reflect(ReflectMiniboss),
-            Tyrant(Phases<(Gremlin, SummonerMiniboss), (ReflectMiniboss, Gremlin)>),
-        }
-        type Skill = Stunt;
-        type Data = Quirk;
-        type Referee = Whim;
-        type Note = u32;
-    }
+type Tyrant = Phases<(Gremlin, SummonerMiniboss), (ReflectMiniboss, Gremlin)>;
+
+/// The game, under any order of turns.
+pub trait Mayhem:
+    Rules<
+        Skill = Stunt,
+        Data = Quirk,
+        Note = u32,
+        Telegraph = Telegraph,
+        Controller: From<Player>
+                        + From<Gremlin>
+                        + From<ShieldedMiniboss>
+                        + From<SummonerMiniboss>
+                        + From<EnragedMiniboss>
+                        + From<ReflectMiniboss>
+                        + From<Tyrant>,
+    > + Has<Shield>
+    + Has<Reflect>
+    + Has<Poison>
+    + Has<Stun>
+    + Has<Charm>
+    + Has<Endure>
+    + Has<Stages>
+{
 }
 
-fn spawn(choices: &mut Choices) -> Spawn<Mayhem> {
+macro_rules! games {
+    ($($rules:ident $mind:ident $($schedule:ty)?;)*) => {$(
+        rules! {
+            pub struct $rules {
+                type Effects = Effects<Shield, Reflect, Enrage, (Poison, Stun, Guard, Charm, Endure, Stages)>;
+                enum $mind {
+                    Player(Player),
+                    Gremlin(Gremlin),
+                    Shielded(ShieldedMiniboss),
+                    Summoner(SummonerMiniboss),
+                    Enraged(EnragedMiniboss),
+                    Reflect(ReflectMiniboss),
+                    Tyrant(Tyrant),
+                }
+                type Skill = Stunt;
+                type Data = Quirk;
+                type Referee = Whim;
+                type Note = u32;
+                $(type Schedule = $schedule;)?
+            }
+        }
+
+        impl Mayhem for $rules {}
+    )*};
+}
+
+games! {
+    InRounds RoundsMind;
+    OnTimeline TimelineMind schedule::Timeline;
+    InPlannedRounds PlannedMind schedule::Planned;
+    InPhases PhasesMind SidePhases;
+    ErraticRounds ErraticRoundsMind Erratic<3, false>;
+    ErraticTurns ErraticTurnsMind Erratic<2, true>;
+}
+
+fn spawn<R: Mayhem>(choices: &mut Choices) -> Spawn<R> {
     let mut figure = |bound| if choices.below(40) == 0 { u32::MAX } else { choices.below(bound) };
-    let stats = Stats::new(figure(80).max(1), figure(12), figure(6), figure(6));
+    let stats = Stats::new(figure(80).max(1), figure(12), figure(6), choices.below(20));
     let spawn = Spawn::new("Someone", stats)
         .data(Quirk(choices.below(840)))
         .status(Charm, choices.below(3), Lasts::Forever)
@@ -320,29 +375,32 @@ fn spawn(choices: &mut Choices) -> Spawn<Mayhem> {
     }
 }
 
-pub fn battle(choices: &mut Choices) -> BattleEngine<Mayhem> {
+pub fn battle<R: Mayhem>(choices: &mut Choices) -> BattleEngine<R> {
     let [party, enemies] =
         [(); 2].map(|()| (0..=choices.below(4)).map(|_| spawn(choices)).collect::<Vec<_>>());
-    let setup = Setup::new(Mayhem, party, enemies).round_limit(1 + choices.below(20));
-    setup.seed(choices.0).spread(Ratio::percent(choices.below(2) * 30)).start().unwrap()
+    let setup = Setup::new(R::default(), party, enemies).round_limit(1 + choices.below(20));
+    let setup = setup.seed(choices.0).spread(Ratio::percent(choices.below(2) * 30));
+    let with_reserve = setup.clone().reserve(EntityId::new(choices.below(12)));
+    with_reserve.start().or_else(|_| setup.start()).unwrap()
 }
 
 /// A command, which may be illegal.
-pub fn command(choices: &mut Choices) -> Action<Mayhem> {
+pub fn command<R: Mayhem>(choices: &mut Choices) -> Action<R> {
     let target = EntityId::new(choices.below(9));
     match choices.below(40) {
         0 => Action::Flee,
         1..4 => Action::Defend,
-        4..20 => Action::Attack(target),
+        4..10 => Action::Pick(target),
+        10..24 => Action::Attack(target),
         _ => Action::Skill(Stunt(choices.below(STUNTS + 1), target)),
     }
 }
 
 /// One step, or one command.
-pub fn advance(
+pub fn advance<R: Mayhem>(
     choices: &mut Choices,
-    battle: &mut BattleEngine<Mayhem>,
-    sink: &mut impl Sink<Mayhem>,
+    battle: &mut BattleEngine<R>,
+    sink: &mut impl Sink<R>,
 ) {
     if battle.prompt().is_some() {
         battle.submit(command(choices), sink).ok();

@@ -6,5 +6,4 @@ mod hits;
 mod legality;
 mod log;
 mod prevention;
-mod properties;
 mod statuses;

@@ -1,0 +1,214 @@
+//! What holds of every battle of the second random game, under each order of turns.
+
+use std::{cell::RefCell, collections::BTreeSet};
+
+use miniboss::*;
+use proptest::prelude::any;
+
+use crate::{
+    chaos::Choices,
+    display::Display,
+    mayhem::{self, Mayhem, advance, assert_foreseen},
+    seeded::check,
+};
+
+/// Plays random battles, and hands each to `visit` before every step or command.
+fn each_position<R: Mayhem>(cases: u32, visit: impl Fn(&BattleEngine<R>, &Choices)) {
+    check(cases, any::<u64>(), |seed| {
+        let choices = &mut Choices(seed);
+        let mut battle = mayhem::battle::<R>(choices);
+        while battle.outcome().is_none() {
+            visit(&battle, choices);
+            advance(choices, &mut battle, &mut ());
+        }
+    });
+}
+
+fn every_battle_ends_and_events_alone_keep_a_display_true<R: Mayhem>() {
+    let seen = RefCell::new(BTreeSet::new());
+    check(200, any::<u64>(), |seed| {
+        let choices = &mut Choices(seed);
+        let (mut battle, mut sink) =
+            (mayhem::battle::<R>(choices), (Display::default(), Vec::new()));
+        for _ in 0..20_000 {
+            advance(choices, &mut battle, &mut sink);
+            sink.0.compare(&battle);
+            if battle.outcome().is_some() {
+                break;
+            }
+        }
+        assert!(sink.0.ended, "the battle does not end");
+        seen.borrow_mut().extend(sink.1.iter().filter_map(|event| match event {
+            Event::Covered { .. } => Some("cover"),
+            Event::Missed { .. } => Some("miss"),
+            Event::StatusRefused { resisted: true, .. } => Some("resistance"),
+            Event::StatusRefused { .. } => Some("refusal"),
+            Event::Noted { .. } => Some("note"),
+            Event::ActionEnded { .. } => Some("mark"),
+            Event::Hit { damage, .. } if damage.prevented != 0 => Some("prevention"),
+            Event::Recalled { .. } => Some("recall"),
+            Event::StatusApplied { status, .. } if status.lasts == Lasts::UntilRoundEnd => {
+                Some("round")
+            }
+            _ => None,
+        }));
+    });
+    assert_eq!(seen.borrow().len(), 9, "{seen:?}");
+}
+
+fn a_prompt_lists_just_the_legal_actions_and_previews_bound_each_attack<R: Mayhem>() {
+    each_position::<R>(60, |battle, _| {
+        let Some(prompt) = battle.prompt() else { return };
+        let (me, listed) = (prompt.entity(), prompt.actions().collect::<Vec<_>>());
+        let default = battle.default_target(me).map(Entity::id);
+        assert_eq!(prompt.targets().next().map(Entity::id), default);
+        for target in battle.entities().map(Entity::id) {
+            let (mut copy, mut events, action) =
+                (battle.clone(), Vec::new(), Action::Attack(target));
+            assert_eq!(copy.submit(action, &mut events).is_ok(), listed.contains(&action));
+            let blow = events.iter().find_map(|event| match *event {
+                Event::Hit { entity, damage, .. } => Some(Some((entity, damage))),
+                Event::Missed { .. } => Some(None),
+                _ => None,
+            });
+            if prompt.is_plan() {
+                continue;
+            }
+            assert_eq!(blow.is_some(), listed.contains(&action));
+            blow.inspect(|&blow| {
+                assert_foreseen(battle.preview(me.id(), target, me.atk()).unwrap(), blow)
+            });
+        }
+    });
+}
+
+fn running_unwatched_is_stepping_with_a_sink<R: Mayhem>() {
+    check(80, any::<u64>(), |seed| {
+        let choices = &mut Choices(seed);
+        let mut stepped = mayhem::battle::<R>(choices);
+        let (mut run, commands) = (stepped.clone(), &mut Choices(choices.0));
+        while stepped.outcome().is_none() {
+            advance(choices, &mut stepped, &mut Vec::new());
+        }
+        while run.run(&mut ()).is_none() {
+            run.submit(mayhem::command(commands), &mut ()).ok();
+        }
+        let summary = |battle: &Battle<R>| {
+            let entities: Vec<_> =
+                battle.entities().map(|one| (one.hp(), *one.effects())).collect();
+            (battle.outcome(), battle.actions(), battle.tick(), entities)
+        };
+        assert_eq!(summary(&run), summary(&stepped));
+    });
+}
+
+#[cfg(feature = "serde")]
+fn a_reload_at_every_turn_changes_nothing_and_events_go_through_json<R: Mayhem + Savable>() {
+    each_position::<R>(25, |battle, choices| {
+        let loaded = BattleEngine::<R>::load(&battle.save().unwrap()).unwrap();
+        let [original, loaded] = [battle.clone(), loaded].map(|mut battle| {
+            let mut events = Vec::new();
+            advance(&mut Choices(choices.0), &mut battle, &mut events);
+            (battle.checksum().unwrap(), events)
+        });
+        assert_eq!(original, loaded);
+        let json = serde_json::to_string(&original.1).unwrap();
+        assert_eq!(serde_json::from_str::<Vec<Event<R>>>(&json).unwrap(), original.1);
+    });
+}
+
+fn time_moves_on_and_no_one_has_two_turns_in_a_tick<R: Mayhem>() {
+    check(100, any::<u64>(), |seed| {
+        let choices = &mut Choices(seed);
+        let (mut battle, mut turns) = (mayhem::battle::<R>(choices), BTreeSet::new());
+        while battle.outcome().is_none() {
+            let (before, mut events) = (battle.tick(), Vec::new());
+            advance(choices, &mut battle, &mut events);
+            assert!(battle.tick() >= before);
+            let mut began =
+                events.iter().filter(|event| matches!(event, Event::TurnStarted { .. }));
+            assert!(began.next().is_none_or(|event| turns.insert((battle.tick(), event.entity()))));
+            assert!(began.next().is_none(), "a step has one turn at most");
+        }
+    });
+}
+
+fn who_is_waiting_who_is_next_and_the_forecast_agree<R: Mayhem>() {
+    each_position::<R>(60, |battle, _| {
+        let forecast: Vec<_> = battle.forecast(Ratio::ONE).take(20).collect();
+        assert!(forecast.is_sorted_by_key(|&(tick, _)| tick));
+        let next = forecast.first().map(|(_, entity)| entity.id());
+        assert_eq!(battle.next_to_act().map(Entity::id), next);
+        if battle.active().is_none() {
+            assert!(battle.waiting().next().is_none_or(|first| Some(first.id()) == next));
+        }
+    });
+}
+
+#[cfg(feature = "serde")]
+fn a_replay_and_a_fork_go_as_the_battle_did<R: Mayhem + Savable>() {
+    check(25, any::<u64>(), |seed| {
+        let choices = &mut Choices(seed);
+        let start = mayhem::battle::<R>(choices).fork(Luck::Seed(seed));
+        let (mut recorder, mut played) = (Recorder::new(start.clone()), Vec::new());
+        let mut copy = mayhem::battle(&mut Choices(seed / 2));
+        while recorder.run(&mut played).is_none() {
+            copy.clone_from(&recorder);
+            let command = mayhem::command(choices);
+            assert_eq!(
+                copy.submit(command, &mut Vec::new()),
+                recorder.submit(command, &mut played)
+            );
+            assert_eq!(copy.checksum(), recorder.checksum());
+        }
+        let replay = Replay::<R>::load(&recorder.replay().unwrap().save().unwrap()).unwrap();
+        for play in [Replay::play, Replay::play_commands] {
+            let mut replayed = Vec::new();
+            assert_eq!(play(&replay, &mut replayed).unwrap().checksum(), recorder.checksum());
+            assert_eq!(replayed, played);
+        }
+    });
+}
+
+fn a_simulation_can_begin_at_any_turn_or_prompt<R: Mayhem>()
+where
+    BattleEngine<R>: Sync,
+{
+    each_position::<R>(6, |battle, _| assert_eq!(simulate(battle, 0..1).battles(), 1));
+}
+
+macro_rules! under_each_order {
+    ($tests:tt $($module:ident: $rules:ident,)*) => {$(
+        mod $module {
+            under_each_order!(@tests $rules $tests);
+        }
+    )*};
+    (@tests $rules:ident [$($(#[$only:meta])? $test:ident,)*]) => {$(
+        $(#[$only])?
+        #[test]
+        fn $test() {
+            super::$test::<crate::mayhem::$rules>();
+        }
+    )*};
+}
+
+under_each_order! {
+    [
+        every_battle_ends_and_events_alone_keep_a_display_true,
+        a_prompt_lists_just_the_legal_actions_and_previews_bound_each_attack,
+        running_unwatched_is_stepping_with_a_sink,
+        time_moves_on_and_no_one_has_two_turns_in_a_tick,
+        who_is_waiting_who_is_next_and_the_forecast_agree,
+        a_simulation_can_begin_at_any_turn_or_prompt,
+        #[cfg(feature = "serde")]
+        a_reload_at_every_turn_changes_nothing_and_events_go_through_json,
+        #[cfg(feature = "serde")]
+        a_replay_and_a_fork_go_as_the_battle_did,
+    ]
+    rounds: InRounds,
+    timeline: OnTimeline,
+    planned: InPlannedRounds,
+    side_phases: InPhases,
+    erratic_rounds: ErraticRounds,
+    erratic_turns: ErraticTurns,
+}
