@@ -1,40 +1,20 @@
 //! Reading an encounter file, and saying where it is wrong.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{fs, path::Path};
 
-use miniboss::{BattleEngine, Entity, Ratio, Setup, SetupError, Side, Spawn, Stock};
-use serde::{Deserialize, Deserializer, de::Error};
+use miniboss::{Entity, Side, Stock};
 use toml::Value;
 
 use crate::{
     Result,
+    fight::{Fight, File},
     locate::{line_at, located, place, place_of},
     warnings,
 };
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
-    #[serde(default)]
-    spread: Ratio,
-    #[serde(default, deserialize_with = "round_limit")]
-    round_limit: Option<u32>,
-    party: Vec<Spawn<Stock>>,
-    enemies: Vec<Spawn<Stock>>,
-    #[serde(default)]
-    recipes: BTreeMap<String, Spawn<Stock>>,
-}
-
-impl File {
-    fn start(self) -> Result<BattleEngine<Stock>, SetupError> {
-        let setup = Setup::new(Stock, self.party, self.enemies).spread(self.spread);
-        let setup = self.round_limit.into_iter().fold(setup, Setup::round_limit);
-        self.recipes.into_iter().fold(setup, |setup, (key, add)| setup.recipe(key, add)).start()
-    }
-}
-
 pub struct Encounter {
-    pub battle: BattleEngine<Stock>,
+    pub fight: Fight,
+    pub title: String,
     text: String,
     document: Value,
 }
@@ -53,22 +33,27 @@ impl Encounter {
         };
         let document = Value::Table(toml::from_str(text).map_err(explain)?);
         check_shape(&document, text)?;
-        let file: File = toml::from_str(text).map_err(explain)?;
-        let heroes = file.party.len();
+        // Read from the text, a mistake has a place. The schedule makes no difference to that.
+        let file: File<Stock> = toml::from_str(text).map_err(explain)?;
+        let (heroes, order) =
+            (file.party.len(), if file.is_timeline { ", on the timeline" } else { "" });
         let battle = file
             .start()
             .map_err(|error| located(text, place_of(&error, heroes, text), &error.to_string()))?;
-        Ok(Self { battle, text: text.into(), document })
+        let [party, enemies] = [Side::Party, Side::Enemies].map(|side| {
+            let members = battle.entities().filter(|one| one.side() == side);
+            members.map(Entity::name).collect::<Vec<_>>().join(", ")
+        });
+        let title = printable(&format!("{party} vs {enemies}{order}"));
+        Ok(Self { fight: Fight::of(&document)?, title, text: text.into(), document })
     }
 
     /// The battle with one figure changed. `key` is a dotted path, as in `enemies.1.stats.atk`.
-    pub fn with(&self, key: &str, value: Value) -> Result<BattleEngine<Stock>> {
+    pub fn with(&self, key: &str, value: Value) -> Result<Fight> {
         let change = || -> Result<_> {
             let mut document = self.document.clone();
             *descend(&mut document, key)? = value.clone();
-            let file: File =
-                document.try_into().map_err(|error: toml::de::Error| error.message().to_owned())?;
-            Ok(file.start()?)
+            Fight::of(&document)
         };
         change().map_err(|error| format!("cannot set {key} to {value}: {error}").into())
     }
@@ -86,15 +71,6 @@ impl Encounter {
         let mut found: Vec<_> = warnings::find(&document).into_iter().map(locate).collect();
         found.sort();
         Ok(found.into_iter().map(|(_, warning)| warning).collect())
-    }
-
-    pub fn title(&self) -> String {
-        let names = |side| {
-            let names: Vec<_> =
-                self.battle.entities().filter(|one| one.side() == side).map(Entity::name).collect();
-            printable(&names.join(", "))
-        };
-        format!("{} vs {}", names(Side::Party), names(Side::Enemies))
     }
 }
 
@@ -138,12 +114,6 @@ fn check_shape(document: &Value, text: &str) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn round_limit<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
-    let whole = f64::deserialize(from).ok().filter(|&number| number == f64::from(number as u32));
-    let form = || Error::custom("`round_limit` must be a whole number, such as 1000");
-    whole.map(|number| Some(number as u32)).ok_or_else(form)
 }
 
 /// The value at a dotted path. Keys that the file leaves to their defaults are added.
@@ -200,7 +170,7 @@ mod tests {
             utf16(u16::to_be_bytes),
         ] {
             assert_eq!(
-                Encounter::parse(&decode(&bytes).unwrap()).unwrap().title(),
+                Encounter::parse(&decode(&bytes).unwrap()).unwrap().title,
                 "騎士, Rogue, Mage, Cleric vs Aegis Warden"
             );
         }
@@ -236,9 +206,36 @@ mod tests {
             ("[[enemies]]", "[enemies]", "line 22, enemies: put each enemy under [[enemies]]"),
             ("spread = \"20%\"", "recipes = 1", "line 4, recipes: put each recipe under its key"),
             ("spread = \"20%\"", "round_limit = 2.5", "line 4, round_limit: `round_limit` must be"),
+            (
+                "spread = \"20%\"",
+                "schedule = 'ATB'",
+                "line 4, schedule: `schedule` must be \"rounds",
+            ),
+            (
+                "spread = \"20%\"",
+                "schedule = true",
+                "line 4, schedule: `schedule` must be \"rounds",
+            ),
         ] {
             let error = Encounter::parse(&SAMPLE.replace(right, wrong)).err().unwrap().to_string();
             assert!(error.starts_with(expected), "{error}");
+        }
+    }
+
+    #[test]
+    fn a_file_can_choose_the_timeline_and_a_sweep_keeps_it() {
+        // The hero needs three turns, which on the timeline are at ticks 334, 668 and 1,002.
+        let duel = "party = [{ name = 'A', stats = { max_hp = 9, atk = 1, spd = 30 } }]\n\
+                    enemies = [{ name = 'B', stats.max_hp = 3 }]";
+        for (line, rounds) in
+            [("", 3.0), ("schedule = 'rounds'", 3.0), ("schedule = 'Timeline '", 2.0)]
+        {
+            let encounter = Encounter::parse(&format!("{line}\n{duel}")).unwrap();
+            let swept = encounter.with("party.1.hp", 8.into()).unwrap();
+            assert_eq!(
+                [encounter.fight, swept].map(|one| one.simulate(0..1).mean_rounds()),
+                [rounds; 2]
+            );
         }
     }
 
@@ -309,7 +306,10 @@ mod tests {
     fn a_sweep_finds_an_entity_by_number_or_by_name() {
         let encounter = Encounter::parse(&SAMPLE.replace("Aegis Warden", "Dr. No")).unwrap();
         let boss_hp = |key| {
-            encounter.with(key, 7.into()).map(|battle| battle.entities().last().unwrap().hp())
+            encounter.with(key, 7.into()).map(|fight| match fight {
+                Fight::Rounds(battle) => battle.entities().last().unwrap().hp(),
+                Fight::Timeline(_) => panic!("the file names no schedule"),
+            })
         };
         for key in ["enemies.1.stats.max_hp", "enemies.Dr. No.stats.max_hp", "enemies.1.hp"] {
             assert_eq!(boss_hp(key).unwrap(), 7);

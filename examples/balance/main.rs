@@ -2,6 +2,7 @@
 
 mod chart;
 mod encounter;
+mod fight;
 mod locate;
 mod report;
 mod sweep;
@@ -17,9 +18,9 @@ use std::{
 
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
-use miniboss::{BattleEngine, Stock, Tally, simulate};
+use miniboss::Tally;
 
-use self::{encounter::Encounter, report::Report, sweep::Sweep};
+use self::{encounter::Encounter, fight::Fight, report::Report, sweep::Sweep};
 
 type Result<T, E = Box<dyn Error>> = std::result::Result<T, E>;
 
@@ -71,7 +72,7 @@ fn run(options: &Options) -> Result<()> {
     check_outputs(options)?;
     // Every value is checked before any is played.
     let battles: Vec<_> = match &sweep {
-        None => vec![encounter.battle.clone()],
+        None => vec![encounter.fight.clone()],
         Some(sweep) => sweep
             .values()
             .map(|value| encounter.with(&sweep.key, sweep.toml(value)))
@@ -90,7 +91,7 @@ fn run(options: &Options) -> Result<()> {
         battles.iter().map(|battle| play(battle, options.seed, each, &progress)).collect();
     progress.finish_and_clear();
 
-    let report = Report { title: encounter.title(), sweep, tallies };
+    let report = Report { title: encounter.title, sweep, tallies };
     match io::stdout().write_all(report.to_string().as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error.into()),
         _ => {}
@@ -108,16 +109,11 @@ fn run(options: &Options) -> Result<()> {
 }
 
 /// Tallies merge, so the work can go in slices that move the progress bar.
-fn play(
-    battle: &BattleEngine<Stock>,
-    first_seed: u64,
-    battles: u64,
-    progress: &ProgressBar,
-) -> Tally {
+fn play(battle: &Fight, first_seed: u64, battles: u64, progress: &ProgressBar) -> Tally {
     const SLICE: u64 = 20_000;
     let (mut tally, end) = (Tally::default(), first_seed + battles);
     for start in (first_seed..end).step_by(SLICE as usize) {
-        let slice = simulate(battle, start..end.min(start + SLICE));
+        let slice = battle.simulate(start..end.min(start + SLICE));
         progress.inc(slice.battles());
         tally.merge(&slice);
     }

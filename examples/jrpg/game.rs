@@ -4,7 +4,7 @@ use std::fmt;
 
 use miniboss::*;
 
-use crate::{referee::Classic, skills::Move};
+use crate::{gauge::Gauge, referee::Classic, skills::Move};
 
 rules! {
     pub struct Game {
@@ -20,6 +20,7 @@ rules! {
         type Data = Sheet;
         type Referee = Classic;
         type Note = SpentMp;
+        type Schedule = Gauge;
     }
 }
 

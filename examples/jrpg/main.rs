@@ -1,9 +1,11 @@
-//! A small JRPG with its own arithmetic: a party meets each stock miniboss, fresh each time.
+//! A small JRPG with its own arithmetic, on a timeline: a party meets each stock miniboss, fresh each time.
 //!
-//! Start with `game.rs`, which names the types, and `referee.rs`, which has the formulas.
+//! Start with `game.rs`, which names the types. `referee.rs` has the formulas, and `gauge.rs` the
+//! order of turns.
 
 mod cast;
 mod game;
+mod gauge;
 mod referee;
 mod skills;
 mod tactics;
@@ -18,7 +20,7 @@ use miniboss::{BattleEngine, CombatLog, Event, LogEntry, Setup, Side};
 
 use self::game::{CRITICAL, Game, WEAK};
 
-/// A party meets each stock miniboss, under a game's own arithmetic.
+/// A party meets each stock miniboss, under a game's own arithmetic and on a timeline.
 #[derive(Parser)]
 struct Options {
     /// The seed of the rolls
@@ -52,13 +54,21 @@ fn fight(mut battle: BattleEngine<Game>, out: &mut impl Write) -> io::Result<()>
     battle.run(&mut log);
     while let Some(prompt) = battle.prompt() {
         let command = tactics::choose(&battle, prompt);
+        print(&mut log, out)?;
+        let (hero, bar) = (prompt.entity(), gauge::turn_bar(prompt.entity(), command, &battle));
+        writeln!(out, "  [{}'s turn. Next: {bar}]", hero.name())?;
         battle.submit(command, &mut log).map_err(io::Error::other)?;
         battle.run(&mut log);
     }
-    for entry in log.entries() {
-        writeln!(out, "{}{entry}", lead(entry))?;
-    }
+    print(&mut log, out)?;
     writeln!(out)
+}
+
+/// Prints what has happened since the last call.
+fn print(log: &mut CombatLog<Game>, out: &mut impl Write) -> io::Result<()> {
+    log.entries().iter().try_for_each(|entry| writeln!(out, "{}{entry}", lead(entry)))?;
+    log.clear();
+    Ok(())
 }
 
 /// What goes before a line of the log. The library does not know what a critical is: a tag says so.
