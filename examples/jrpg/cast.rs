@@ -14,9 +14,9 @@ pub fn party() -> [Spawn<Game>; 4] {
     let nimble = Sheet { evasion: Ratio::percent(20), critical: Ratio::percent(25), ..plain };
     [
         hero(Job::Rogue, Stats::new(70, 5, 4, 13), nimble),
-        hero(Job::Knight, Stats::new(120, 4, 8, 7), plain),
+        hero(Job::Knight, Stats::new(120, 4, 8, 9), plain),
         hero(Job::Mage, Stats::new(50, 3, 2, 9), Sheet { mp: 22, magic: 7, ..plain }),
-        hero(Job::Cleric, Stats::new(65, 3, 4, 6), Sheet { mp: 17, magic: 5, ..plain }),
+        hero(Job::Cleric, Stats::new(65, 3, 4, 8), Sheet { mp: 17, magic: 5, ..plain }),
     ]
 }
 

@@ -55,7 +55,7 @@ pub trait Status: Sized + 'static {
     const STUNS: bool = false;
 
     /// Whether [`Action::Defend`](crate::Action::Defend) applies it, in its default state, until
-    /// the bearer's next turn.
+    /// the bearer's next turn, or under planned rounds until the round ends.
     const DEFENDS: bool = false;
 
     /// Lets the pipeline call this status's hit hooks even where it is absent, and discard the
