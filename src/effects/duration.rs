@@ -14,7 +14,8 @@ pub enum Lasts {
     ///
     /// 0 applies nothing, and a setup refuses it. N stops at 2,147,483,647.
     Turns(#[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))] u32),
-    /// Until the present round ends, or before the battle's first round until that one does.
+    /// Until the present round ends, or before the battle's first round until that one does. In
+    /// reserve it waits, as every duration does.
     ///
     /// Where durations merge, it is shorter than any that goes on past the turn in progress.
     UntilRoundEnd,

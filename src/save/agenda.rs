@@ -22,7 +22,7 @@ use crate::{
     },
     keys::{self, at_most},
     limits::MAX_LIVING,
-    schedule::Schedule,
+    schedule::{Plans, Schedule},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +43,7 @@ pub(super) struct AgendaForm<Name, Entries> {
     schedule: Name,
     #[serde(deserialize_with = "keys::number")]
     ticks: u64,
+    plans: Plans,
     stage: Lifecycle,
     #[serde(deserialize_with = "keys::number")]
     tick: u64,
@@ -106,6 +107,7 @@ pub(super) fn stage<R: Savable>(battle: &Battle<R>) -> impl Serialize {
     Stage::Scheduled(AgendaForm {
         schedule: name::<R>(),
         ticks: Battle::<R>::last_tick(1),
+        plans: R::Schedule::PLANS,
         stage,
         tick: agenda.now,
         spent: agenda.cost.earlier,
@@ -149,18 +151,21 @@ impl<R: Savable> StageForm<R> {
     /// Checks that it was saved under the rules' schedule.
     pub fn check_schedule(&self) -> Result<(), LoadError> {
         let saved = match self {
-            Self::Scheduled(form) => Some((form.schedule.as_str(), form.ticks)),
+            Self::Scheduled(form) => Some((form.schedule.as_str(), form.ticks, form.plans)),
             _ => None,
         };
-        let expected = Battle::<R>::SCHEDULED.then(|| (name::<R>(), Battle::<R>::last_tick(1)));
+        let expected = Battle::<R>::SCHEDULED
+            .then(|| (name::<R>(), Battle::<R>::last_tick(1), R::Schedule::PLANS));
         if saved == expected {
             return Ok(());
         }
-        let differ_in_name = saved.map(|(name, _)| name) != expected.map(|(name, _)| name);
+        let differ_in_name = saved.map(|(name, ..)| name) != expected.map(|(name, ..)| name);
         let [saved, expected] = [saved, expected].map(|schedule| match schedule {
             None => "the default rounds".into(),
-            Some((name, _)) if differ_in_name => format!("the schedule `{name}`"),
-            Some((name, ticks)) => format!("the schedule `{name}` with `TICKS` of {ticks}"),
+            Some((name, ..)) if differ_in_name => format!("the schedule `{name}`"),
+            Some((name, ticks, plans)) => {
+                format!("the schedule `{name}` (`TICKS` = {ticks}, `PLANS` = {plans:?})")
+            }
         });
         Err(LoadError::OtherSchedule { saved, expected })
     }

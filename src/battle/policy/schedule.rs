@@ -59,9 +59,8 @@ pub trait Schedule<R: Rules> {
     /// The ticks in a round, where 0 counts as 1. Round 1 is ticks 1 to `TICKS`.
     const TICKS: u32;
 
-    /// The name that a save holds. A save with another name or other [`TICKS`](Self::TICKS) is
-    /// refused. Left empty, it is the type's name as `rules!` spells it, without its path or its
-    /// parameters.
+    /// The name that a save holds. A save with another name, or other `TICKS` or `PLANS`, is refused.
+    /// Left empty, it is the type's name as `rules!` spells it, without its path or its parameters.
     const NAME: &'static str = "";
 
     /// When entities [plan](crate::Controller::plan) their actions ahead of their turns.
@@ -116,6 +115,7 @@ pub enum When<R: Rules> {
 
 /// When entities [plan](crate::Controller::plan). One that is stunned or has a claim does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Plans {
     /// They choose in their turns.

@@ -18,7 +18,7 @@ macro_rules! games {
     ($($rules:ident $mind:ident $schedule:ty;)*) => {$(
         rules! {
             pub struct $rules {
-                type Effects = Effects<Shield, (), (), (Poison, Stun, Guard)>;
+                type Effects = Effects<Shield, (), (), (Poison, Stun, Guard, Slow)>;
                 enum $mind {
                     Player(Player),
                     Script(Script<$rules>),
@@ -40,6 +40,20 @@ games! {
     Phased PhasedMind SidePhases;
     Odd OddMind Told;
 }
+
+/// Halves SPD.
+pub struct Slow;
+
+impl Status for Slow {
+    const NAME: &'static str = "Slow";
+    type State = ();
+
+    fn stat((): (), stat: Stat, value: u32) -> u32 {
+        if stat == Stat::Spd { value / 2 } else { value }
+    }
+}
+
+impl Passive for Slow {}
 
 /// The timeline, on which Defend costs 60%.
 pub struct Priced;

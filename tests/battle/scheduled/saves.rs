@@ -56,7 +56,8 @@ fn a_save_is_refused_by_name_under_another_schedule() {
     );
     assert_eq!(
         refusal::<ErraticRounds, ErraticTurns>(),
-        "the schedule `Erratic` with `TICKS` of 3 / the schedule `Erratic` with `TICKS` of 2"
+        "the schedule `Erratic` (`TICKS` = 3, `PLANS` = EachRound) / \
+         the schedule `Erratic` (`TICKS` = 2, `PLANS` = EachTurn)"
     );
 }
 
@@ -111,13 +112,19 @@ fn a_stored_save_at_a_planning_prompt_opens_with_its_checksum() {
     fight.command(Action::Defend).command(Action::Pass).command(Action::Pass);
     fight.command(Action::Skill(Potion));
     assert_eq!(stored.unwrap().checksum(), fight.battle.checksum());
-    assert_eq!(fight.battle.checksum(), Ok(0x858a_f01c_d367_d0a5));
+    assert_eq!(fight.battle.checksum(), Ok(0xee31_a7cb_41eb_7669));
 }
 
 #[test]
 fn a_state_that_play_cannot_reach_is_refused_with_its_rule() {
     let saved = serde_json::to_value(&pantry().command(Action::Defend).battle).unwrap();
     for (path, value, rule) in [
+        (
+            "/plans",
+            json!("Never"),
+            "saved under the schedule `Planned` (`TICKS` = 1, `PLANS` = Never)",
+        ),
+        ("/ticks", json!(2), "saved under the schedule `Planned` (`TICKS` = 2,"),
         ("/tick", json!(2), "the tick is in the round"),
         ("/tick", json!(1.0), ""),
         ("/cost", json!("5%"), "only an open turn has a cost"),

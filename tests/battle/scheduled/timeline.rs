@@ -2,7 +2,7 @@
 
 use miniboss::*;
 
-use super::games::{Timed, forecast, idle, player, unit};
+use super::games::{Slow, Timed, forecast, idle, player, unit};
 use crate::{
     facts::*,
     lab::{A, B, C, Fight, fight},
@@ -165,6 +165,13 @@ fn a_change_of_spd_counts_from_the_next_wait_and_ties_go_by_spd_as_it_was() {
     let mut fight = fight::<Timed>([player(10)], [idle(5)]);
     fight.act(|ctx| ctx.set_stats(B, Stats::new(100, 10, 0, 100)));
     assert_eq!(fight.ticks(3), [(2_000, A), (2_000, B), (2_100, B)]);
+}
+
+#[test]
+fn the_next_wait_is_set_after_durations_count_down() {
+    let slowed = |turns| ticks_of(idle(10).status(Slow, (), Lasts::Turns(turns)), 6);
+    assert_eq!(slowed(1), [2_000, 3_000, 4_000, 5_000, 6_000]);
+    assert_eq!(slowed(2), [2_000, 4_000, 5_000, 6_000]);
 }
 
 #[test]
