@@ -293,7 +293,8 @@ impl Tree {
     fn set(&mut self, at: usize, mut earliest: Booking) {
         let mut node = self.leaves() + at;
         while node > 0 && mem::replace(&mut self.0[node], earliest) != earliest {
-            earliest = earliest.min(self.0[node ^ 1]);
+            // As numbers: `min` of the packed type goes through memory.
+            earliest = Booking(earliest.0.min(self.0[node ^ 1].0));
             node /= 2;
         }
     }
