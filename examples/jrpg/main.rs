@@ -1,4 +1,5 @@
-//! A small JRPG with its own arithmetic, on a timeline: a party meets each stock miniboss, fresh each time.
+//! A small JRPG with its own arithmetic, on a timeline: a party meets each stock miniboss, fresh
+//! each time.
 //!
 //! Start with `game.rs`, which names the types. `referee.rs` has the formulas, and `gauge.rs` the
 //! order of turns.
