@@ -111,7 +111,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         {
             agenda.set_plan(at, Some(by), plan);
         }
-        self.end_step_between_turns()
+        self.end_step_between_turns(at)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::battle::rules::Rules;
 const FREE_VISITS: u64 = 1 << 16;
 
 impl<R: Rules> Battle<R> {
-    /// Runs after each step. `turn` numbers its turn, or at the start its hook.
+    /// Runs after each step. `turn` numbers its turn, or outside a turn its hook.
     #[inline]
     pub(crate) fn audit(&self, turn: u64) {
         if cfg!(debug_assertions) {
