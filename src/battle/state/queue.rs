@@ -200,7 +200,7 @@ impl<T: Copy + Default> Queue<T> {
 }
 
 /// Indices in order, a byte each, with the first in the lowest. It needs no memory of its own, and
-/// takes half the instructions of searching the bookings for the first.
+/// makes a turn a little faster than searching the bookings for the first.
 #[derive(Clone, Copy, Debug)]
 struct Line {
     indices: u64,
