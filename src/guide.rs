@@ -12,6 +12,7 @@
 //! 10. [Performance](_10_performance)
 //! 11. [Your own arithmetic](_11_referee)
 //! 12. [Your own order of turns](_12_schedules)
+//! 13. [Odds, search and simulation](_13_search)
 
 #[doc = include_str!("../docs/guide/01-first-battle.md")]
 #[doc = ""]
@@ -85,4 +86,10 @@ pub mod _11_referee {}
 #[doc = include_str!("../docs/guide/12-schedules.md")]
 #[doc = ""]
 #[doc = "Previous: [Your own arithmetic](_11_referee)."]
+#[doc = "Next: [Odds, search and simulation](_13_search)."]
 pub mod _12_schedules {}
+
+#[doc = include_str!("../docs/guide/13-search.md")]
+#[doc = ""]
+#[doc = "Previous: [Your own order of turns](_12_schedules)."]
+pub mod _13_search {}

@@ -26,6 +26,9 @@ pub const MAX_BLOWS: u32 = 1_024;
 /// an event says so.
 pub const MAX_FLURRY: u32 = 1 << 20;
 
+/// Ways in one [`Odds`](crate::Odds). A higher limit counts as this.
+pub const MAX_WAYS: u32 = 1 << 20;
+
 /// Bytes in a save or a replay. More is an error, on writing and on reading.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 

@@ -27,6 +27,9 @@ pub enum SaveError {
     /// It would load with another value in this place, as under `skip_deserializing`.
     #[error("{0} would load with another value")]
     Altered(Box<str>),
+    /// It is the copy that [`odds`](crate::BattleEngine::odds) plays on.
+    #[error("the copy that `odds` plays on has no generator to save: use a clone of it")]
+    WithinOdds,
 }
 
 /// Why bytes could not be read as a battle or a replay.

@@ -38,7 +38,7 @@ impl<R: Savable> BattleEngine<R> {
     /// # Errors
     ///
     /// If it is past a [limit](crate::limits), or one of the game's types fails to serialise or
-    /// would not load as it is.
+    /// would not load as it is. The copy that [`odds`](Self::odds) plays on cannot be saved.
     pub fn save(&self) -> Result<Vec<u8>, SaveError> {
         save(self)
     }
@@ -61,7 +61,7 @@ pub(super) trait Contents: Serialize + Sized {
 
     /// The battle whose statuses and controllers it uses.
     fn battle(&self) -> &Battle<Self::Rules>;
-    fn as_format_2(&self) -> impl Serialize;
+    fn as_format_2(&self) -> Result<impl Serialize, SaveError>;
     fn from_format_1(body: &[u8]) -> Result<Self, LoadError>;
     fn from_format_2(body: &[u8]) -> Result<Self, LoadError>;
 }
@@ -74,7 +74,7 @@ impl<R: Savable> Contents for BattleEngine<R> {
         self
     }
 
-    fn as_format_2(&self) -> impl Serialize {
+    fn as_format_2(&self) -> Result<impl Serialize, SaveError> {
         self.view::<true>()
     }
 
@@ -95,7 +95,7 @@ pub(super) fn load<C: Contents>(bytes: &[u8]) -> Result<C, LoadError> {
 }
 
 pub(super) fn save<C: Contents>(contents: &C) -> Result<Vec<u8>, SaveError> {
-    let written = format_2::write(&contents.as_format_2(), Lists::Counted)?;
+    let written = format_2::write(&contents.as_format_2()?, Lists::Counted)?;
     let Err(error) = check(contents, &written, C::from_format_2(&written.bytes[HEADER..])) else {
         return Ok(C::KIND.seal(Format::Two, written.bytes));
     };
@@ -115,7 +115,7 @@ fn check<C: Contents>(
     loaded: Result<C, LoadError>,
 ) -> Result<(), SaveError> {
     let loaded = loaded.as_ref().map_err(|error| unloadable(error.clone()))?;
-    let again = format_2::write(&loaded.as_format_2(), Lists::Counted)?;
+    let again = format_2::write(&loaded.as_format_2()?, Lists::Counted)?;
     if again.bytes != written.bytes {
         compare(original, loaded)?;
     }
@@ -128,7 +128,7 @@ fn check<C: Contents>(
 /// Checks that they differ in nothing but the order within lists and maps.
 #[cold]
 fn compare<C: Contents>(original: &C, loaded: &C) -> Result<(), SaveError> {
-    let write = |contents: &C| format_2::write(&contents.as_format_2(), Lists::Open);
+    let write = |contents: &C| format_2::write(&contents.as_format_2()?, Lists::Open);
     let pair = [write(original)?, write(loaded)?];
     let found = difference(pair.each_ref().map(|written| &written.bytes[HEADER..]));
     let Some((body, stop)) = found.map_err(|fault| unloadable(fault.into()))? else {

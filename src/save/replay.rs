@@ -172,7 +172,7 @@ impl<R: Savable> Contents for Replay<R> {
         &self.start
     }
 
-    fn as_format_2(&self) -> impl Serialize {
+    fn as_format_2(&self) -> Result<impl Serialize, SaveError> {
         #[derive(Serialize)]
         struct ReplayView<Start, Steps> {
             start: Start,
@@ -180,7 +180,7 @@ impl<R: Savable> Contents for Replay<R> {
         }
 
         let pairs = self.steps.iter().map(|step| (step.command, step.checksum.get()));
-        ReplayView { start: self.start.as_format_2(), steps: List(pairs) }
+        Ok(ReplayView { start: self.start.as_format_2()?, steps: List(pairs) })
     }
 
     fn from_format_1(body: &[u8]) -> Result<Self, LoadError> {

@@ -1,4 +1,4 @@
-//! What a blow comes to. A real hit and a preview both go through here.
+//! What a blow comes to. A real hit, a preview and odds all go through here.
 //!
 //! ```text
 //! launch    spread ─▶ multiply
@@ -78,6 +78,13 @@ impl<R: Rules> Blow<'_, R> {
         let accuracy = self.accuracy();
         (accuracy == Ratio::ONE || rolls.chance(accuracy)).then(|| R::Referee::damage(self, rolls))
     }
+
+    /// The hit that `formula` gives, on copies of the target's statuses and HP.
+    #[inline]
+    pub(crate) fn rehearse(&self, hit: Hit<Multiplied>, formula: (u32, Tags)) -> DamageEvent {
+        let route = Route::of_strike(self.attacker.id(), self.target.id());
+        receive(hit, formula, route, &mut { self.target.effects }, &mut { self.target.hp }).damage
+    }
 }
 
 /// The target's part: the end of stage 2 and the stages after it, on its statuses and HP or on
@@ -111,7 +118,7 @@ pub(crate) enum Route {
 impl Route {
     /// An entity's hit on itself is not reflected.
     #[inline]
-    pub fn of_strike(from: usize, at: usize) -> Self {
+    pub fn of_strike<Who: PartialEq>(from: Who, at: Who) -> Self {
         if from == at { Self::Unreflected } else { Self::Full }
     }
 }

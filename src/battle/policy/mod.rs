@@ -3,6 +3,7 @@
 
 pub(crate) mod blow;
 pub(crate) mod legality;
+pub(crate) mod odds;
 mod plans;
 pub(crate) mod preview;
 pub(crate) mod referee;

@@ -1,7 +1,7 @@
 //! Looking at a strike without dealing it.
 
 use super::{
-    blow::{self, Aim, Route},
+    blow::{self, Aim},
     referee::{Blow, Referee},
 };
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// What a strike would do. Its two ends are equal unless the battle has a spread, or its formula
-/// draws.
+/// draws. [`Battle::strike_odds`] gives all that lies between them.
 ///
 /// A referee may base cover or accuracy on [`Blow::attack`], which the spread
 /// varies. `target` and `accuracy` are then those of the highest roll, and `low` is the lowest
@@ -79,12 +79,10 @@ impl<R: Rules> Battle<R> {
         let (attacker, spread) = (&self.roster[from], self.settings.spread);
         let [low, high] = (self.dice.extremes())
             .map(|mut dice| (blow::launch(attacker, aim.kind, strike, spread, &mut dice), dice));
-        let (blow, at) = self.cover(aim, strike, high.0.attack());
+        let (blow, _) = self.cover(aim, strike, high.0.attack());
         let [low, high] = [low, high].map(|(hit, mut dice)| {
             let blow = Blow { attack: hit.attack(), ..blow };
-            let formula = R::Referee::damage(&blow, &mut Rolls(&mut dice));
-            let (effects, hp) = (&mut { blow.target.effects }, &mut { blow.target.hp });
-            blow::receive(hit, formula, Route::of_strike(from, at), effects, hp).damage
+            blow.rehearse(hit, R::Referee::damage(&blow, &mut Rolls(&mut dice)))
         });
         Some(Preview { low, high, accuracy: blow.accuracy(), target: blow.target.id() })
     }

@@ -1,9 +1,16 @@
 //! What an entity can do with its turn.
 
+use core::{
+    cmp::Ordering,
+    hash::{Hash, Hasher},
+};
+
 use super::id::EntityId;
 use crate::battle::rules::Rules;
 
 /// An action, chosen by a controller or [submitted](crate::BattleEngine::submit) by a player.
+///
+/// It has `Eq`, `Hash` and `Ord` if the game's skill does, so it can be the key of a map.
 ///
 /// ```
 /// use miniboss::{Action, EntityId, Stock};
@@ -33,4 +40,42 @@ pub enum Action<R: Rules> {
     /// No action, but an answer to a [planning prompt](crate::Prompt::is_plan): it moves the prompt
     /// to this entity, and takes back any plan that it has. It is legal nowhere else.
     Pick(EntityId),
+}
+
+// Derived, these would ask the same of the rules' marker type.
+impl<R: Rules> Action<R> {
+    #[inline]
+    fn parts(&self) -> (u8, Option<EntityId>, Option<&R::Skill>) {
+        match self {
+            Self::Attack(target) => (0, Some(*target), None),
+            Self::Defend => (1, None, None),
+            Self::Flee => (2, None, None),
+            Self::Pass => (3, None, None),
+            Self::Skill(skill) => (4, None, Some(skill)),
+            Self::Pick(entity) => (5, Some(*entity), None),
+        }
+    }
+}
+
+impl<R: Rules<Skill: Eq>> Eq for Action<R> {}
+
+impl<R: Rules<Skill: Hash>> Hash for Action<R> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.parts().hash(state);
+    }
+}
+
+impl<R: Rules<Skill: Ord>> Ord for Action<R> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.parts().cmp(&other.parts())
+    }
+}
+
+impl<R: Rules<Skill: Ord>> PartialOrd for Action<R> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }

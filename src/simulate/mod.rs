@@ -1,0 +1,159 @@
+//! Playing one battle under many seeds.
+
+pub(crate) mod measure;
+pub(crate) mod tally;
+mod tasks;
+
+use alloc::{format, string::String};
+use core::{convert::Infallible, ops::Range};
+
+use self::{measure::Measure, tally::Tally, tasks::Tasks};
+use crate::{
+    Action, BattleEngine, EntityId, Luck, Prompt, Refusal, Rolls, Rules, Skill, chance::Dice,
+};
+
+/// Plays `battle` to its end once for each seed, from wherever it stands, and tallies the results.
+/// At a prompt it takes the [default action](Prompt::default_action). [`simulate_with`] lets you
+/// choose the commands, and collect more.
+///
+/// With the feature `rayon` it uses every thread of the current pool. The tally is the same for
+/// any number of threads, and memory does not grow with the number of seeds.
+///
+/// ```
+/// use miniboss::*;
+///
+/// let hero = Spawn::new("Hero", Stats::new(110, 20, 2, 12));
+/// let setup = Setup::new(Stock, [hero], [enraged_miniboss()]);
+/// let battle = setup.spread(Ratio::percent(30)).start()?;
+///
+/// let mut tally = simulate(&battle, 0..600);
+/// tally.merge(&simulate(&battle, 600..1_000));
+/// assert_eq!(tally, simulate(&battle, 0..1_000));
+/// assert!(tally.count(Outcome::PartyWon) > 0 && tally.count(Outcome::EnemiesWon) > 0);
+/// # Ok::<(), SetupError>(())
+/// ```
+// The bound does not depend on the feature, so that turning it on breaks no one.
+pub fn simulate<R: Rules>(battle: &BattleEngine<R>, seeds: Range<u64>) -> Tally
+where
+    BattleEngine<R>: Sync,
+{
+    /// These battles are quick, and fewer would not pay for handing them to a thread.
+    const SMALLEST_TASK: u64 = 256;
+    let play = |battle: &mut BattleEngine<R>, _, (): &mut ()| {
+        battle.run(&mut ());
+        while let Some(command) = battle.prompt().map(Prompt::default_action) {
+            battle.submit(command, &mut ()).ok();
+            battle.run(&mut ());
+        }
+        Ok::<(), Infallible>(())
+    };
+    let Ok((tally, ())) = Tasks::new(battle, || (), play, SMALLEST_TASK).run(seeds);
+    tally
+}
+
+/// Like [`simulate`], but `policy` answers the prompts, and a [`Measure`] collects from the events.
+///
+/// - `policy` gets the battle, its prompt, and rolls of its own. They follow from the seed, and
+///   neither change nor reveal the battle's rolls. Each battle starts with a fresh clone of `policy`,
+///   so it may keep state.
+/// - `measure` makes an empty measure. Pass `|| ()` if the tally is enough.
+///
+/// With the feature `rayon` it uses every thread of the current pool. The seeds are always divided
+/// and merged in the same way, so the result is the same for any number of threads, and without the
+/// feature. A thread holds about a dozen measures at most, however many seeds there are.
+///
+/// ```
+/// use miniboss::*;
+///
+/// let hero = Spawn::new("Hero", Stats::new(110, 20, 2, 12)).controller(Player);
+/// let battle = Setup::new(Stock, [hero], [enraged_miniboss()]).start()?;
+///
+/// let (tally, ()) = simulate_with(
+///     &battle,
+///     0..100,
+///     |_, prompt, rolls| {
+///         let is_scared = prompt.entity().hp() < 40 && rolls.chance(Ratio::percent(50));
+///         if is_scared { Action::Flee } else { prompt.default_action() }
+///     },
+///     || (),
+/// )?;
+/// assert!((1..100).contains(&tally.count(Outcome::Fled)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// If the policy gives a command that is refused, or an [`Action::Pick`]. The simulation stops, and
+/// the error is that of the lowest seed with one.
+pub fn simulate_with<R, M, E>(
+    battle: &BattleEngine<R>,
+    seeds: Range<u64>,
+    policy: impl FnMut(&BattleEngine<R>, Prompt<'_, R>, &mut Rolls<'_>) -> Action<R> + Clone + Sync,
+    measure: impl Fn() -> M + Sync,
+) -> Result<(Tally, M), PolicyError<E>>
+where
+    R: Rules<Skill: Skill<R, Error = E>>,
+    BattleEngine<R>: Sync,
+    M: Measure<R>,
+    E: Send,
+{
+    /// Keeps a policy's rolls apart from those of the battle with the same seed.
+    const POLICY: u64 = 0x706f_6c69_6379_5f5f;
+    let play = |battle: &mut BattleEngine<R>, seed: u64, measure: &mut M| {
+        let (mut policy, mut dice) = (policy.clone(), Dice::new(Luck::Seed(seed ^ POLICY)));
+        battle.run(measure);
+        while let Some(prompt) = battle.prompt() {
+            let (entity, round) = (prompt.entity().id(), battle.round());
+            let command = policy(battle, prompt, &mut Rolls(&mut dice));
+            if let Action::Pick(_) = command {
+                return Err(PolicyError::Picked { seed, round, entity });
+            }
+            battle.submit(command, measure).map_err(|refusal| {
+                let command = format!("{command:?}");
+                PolicyError::Refused { seed, round, entity, command, refusal }
+            })?;
+            battle.run(measure);
+        }
+        Ok(())
+    };
+    // A policy that searches can make one battle a long task.
+    Tasks::new(battle, measure, play, 1).run(seeds)
+}
+
+/// Why [`simulate_with`] stopped. `E` is the game's [`Skill::Error`].
+///
+/// To see it happen again, simulate that one seed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PolicyError<E = Infallible> {
+    /// The policy gave a command that is not legal.
+    #[error(
+        "seed {seed}, round {round}: the policy's `{command}` for {entity} was refused: {refusal}"
+    )]
+    #[non_exhaustive]
+    Refused {
+        /// The battle's seed.
+        seed: u64,
+        /// The round of the prompt.
+        round: u32,
+        /// Whom the prompt was for.
+        entity: EntityId,
+        /// The command, as `Debug` shows it.
+        command: String,
+        /// The cause.
+        refusal: Refusal<E>,
+    },
+    /// The policy gave an [`Action::Pick`]. That only moves a prompt, so a battle might never end.
+    #[error(
+        "seed {seed}, round {round}: the policy gave `Pick` for {entity}, and must give a plan"
+    )]
+    #[non_exhaustive]
+    Picked {
+        /// The battle's seed.
+        seed: u64,
+        /// The round of the prompt.
+        round: u32,
+        /// Whom the prompt was for.
+        entity: EntityId,
+    },
+}

@@ -1,0 +1,69 @@
+//! What came of many battles.
+
+use crate::{Battle, Outcome, Rules, Side};
+
+/// What came of many battles. It holds exact sums, so tallies merge in any order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields, expecting = "a tally")
+)]
+pub struct Tally {
+    /// In the order of `Outcome`.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
+    outcomes: [u64; 5],
+    #[cfg_attr(feature = "serde", serde(with = "crate::keys::sum"))]
+    rounds: u128,
+    #[cfg_attr(feature = "serde", serde(with = "crate::keys::sum::pair"))]
+    hp_left: [u128; 2],
+}
+
+impl Tally {
+    /// How many battles were played.
+    pub fn battles(&self) -> u64 {
+        self.outcomes.iter().fold(0, |sum, &count| sum.saturating_add(count))
+    }
+
+    /// How many ended with `outcome`.
+    pub fn count(&self, outcome: Outcome) -> u64 {
+        self.outcomes[outcome as usize]
+    }
+
+    /// The mean number of rounds begun, or 0 for no battles.
+    pub fn mean_rounds(&self) -> f64 {
+        self.mean(self.rounds)
+    }
+
+    /// The mean of a side's total HP at the end, or 0 for no battles. Those who fled or are in
+    /// reserve count.
+    pub fn mean_hp_left(&self, side: Side) -> f64 {
+        self.mean(self.hp_left[side as usize])
+    }
+
+    /// Adds in the tally of other seeds, such as one from another machine.
+    pub fn merge(&mut self, other: &Self) {
+        for (count, more) in self.outcomes.iter_mut().zip(other.outcomes) {
+            *count = count.saturating_add(more);
+        }
+        for (hp, more) in self.hp_left.iter_mut().zip(other.hp_left) {
+            *hp = hp.saturating_add(more);
+        }
+        self.rounds = self.rounds.saturating_add(other.rounds);
+    }
+
+    /// Counts a battle that has ended.
+    #[inline]
+    pub(super) fn add<R: Rules>(&mut self, battle: &Battle<R>) {
+        let Some(outcome) = battle.outcome() else { return };
+        self.outcomes[outcome as usize] += 1;
+        self.rounds += u128::from(battle.round());
+        for entity in battle.entities() {
+            self.hp_left[entity.side() as usize] += u128::from(entity.hp());
+        }
+    }
+
+    fn mean(&self, sum: u128) -> f64 {
+        sum as f64 / self.battles().max(1) as f64
+    }
+}
