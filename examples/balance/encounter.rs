@@ -75,7 +75,7 @@ impl Encounter {
 }
 
 /// Control characters would break a terminal, and are not legal in XML.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || c == '\u{fffe}' || c == '\u{ffff}', " ")
 }
 
@@ -233,7 +233,7 @@ mod tests {
             let encounter = Encounter::parse(&format!("{line}\n{duel}")).unwrap();
             let swept = encounter.with("party.1.hp", 8.into()).unwrap();
             assert_eq!(
-                [encounter.fight, swept].map(|one| one.simulate(0..1).mean_rounds()),
+                [encounter.fight, swept].map(|one| one.simulate(0..1).unwrap().tally.mean_rounds()),
                 [rounds; 2]
             );
         }

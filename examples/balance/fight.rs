@@ -5,6 +5,8 @@ use std::{collections::BTreeMap, ops::Range};
 use miniboss::*;
 use serde::{Deserialize, Deserializer, de::Error};
 
+use crate::{ledger::Ledger, report::Results};
+
 rules! {
     /// The stock rules, on the timeline.
     pub struct Timed {
@@ -77,10 +79,21 @@ impl Fight {
         })
     }
 
-    pub fn simulate(&self, seeds: Range<u64>) -> Tally {
-        match self {
-            Self::Rounds(battle) => simulate(battle, seeds),
-            Self::Timeline(battle) => simulate(battle, seeds),
+    pub fn simulate(&self, seeds: Range<u64>) -> Result<Results, PolicyError> {
+        fn play<R: Rules<Skill = NoSkill>>(
+            battle: &BattleEngine<R>,
+            seeds: Range<u64>,
+        ) -> Result<(Tally, Ledger), PolicyError>
+        where
+            BattleEngine<R>: Sync,
+        {
+            let empty = Ledger::open(battle);
+            simulate_with(battle, seeds, |_, prompt, _| prompt.default_action(), || empty.clone())
         }
+        let (tally, ledger) = match self {
+            Self::Rounds(battle) => play(battle, seeds),
+            Self::Timeline(battle) => play(battle, seeds),
+        }?;
+        Ok(Results { tally, ledger })
     }
 }

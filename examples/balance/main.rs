@@ -3,9 +3,13 @@
 mod chart;
 mod encounter;
 mod fight;
+mod ledger;
 mod locate;
+#[path = "../shared/rate.rs"]
+mod rate;
 mod report;
 mod sweep;
+mod table;
 mod warnings;
 
 use std::{
@@ -18,13 +22,17 @@ use std::{
 
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
-use miniboss::Tally;
 
-use self::{encounter::Encounter, fight::Fight, report::Report, sweep::Sweep};
+use self::{
+    encounter::Encounter,
+    fight::Fight,
+    report::{Report, Results},
+    sweep::Sweep,
+};
 
 type Result<T, E = Box<dyn Error>> = std::result::Result<T, E>;
 
-/// Plays an encounter many times, and prints win rates with 95% confidence intervals.
+/// Plays an encounter many times, and prints win rates with 95% confidence intervals, the spread of rounds, and each entity's damage and falls.
 #[derive(Parser)]
 #[command(
     after_help = "Example: balance examples/encounter.toml --sweep enemies.1.stats.max_hp=100..160 --step 5 --svg hp.svg"
@@ -87,11 +95,11 @@ fn run(options: &Options) -> Result<()> {
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} battles, {eta} left")?;
     let progress = ProgressBar::new(each * battles.len() as u64).with_style(style);
-    let tallies =
-        battles.iter().map(|battle| play(battle, options.seed, each, &progress)).collect();
+    let results = battles.iter().map(|battle| play(battle, options.seed, each, &progress));
+    let results = results.collect::<Result<_>>()?;
     progress.finish_and_clear();
 
-    let report = Report { title: encounter.title, sweep, tallies };
+    let report = Report { title: encounter.title, sweep, results };
     match io::stdout().write_all(report.to_string().as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error.into()),
         _ => {}
@@ -100,7 +108,7 @@ fn run(options: &Options) -> Result<()> {
         fs::write(path, bytes).map_err(|error| format!("{}: {error}", path.display()))
     };
     if let Some(path) = &options.csv {
-        write(path, report.csv()?)?;
+        write(path, table::write(&report)?)?;
     }
     if let (Some(path), Some(sweep)) = (&options.svg, &report.sweep) {
         write(path, chart::draw(&report, sweep)?.into_bytes())?;
@@ -108,16 +116,17 @@ fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// Tallies merge, so the work can go in slices that move the progress bar.
-fn play(battle: &Fight, first_seed: u64, battles: u64, progress: &ProgressBar) -> Tally {
+/// Results merge, so the work can go in slices that move the progress bar.
+fn play(battle: &Fight, first_seed: u64, battles: u64, progress: &ProgressBar) -> Result<Results> {
     const SLICE: u64 = 20_000;
-    let (mut tally, end) = (Tally::default(), first_seed + battles);
+    let (mut results, end) = (Results::default(), first_seed + battles);
     for start in (first_seed..end).step_by(SLICE as usize) {
-        let slice = battle.simulate(start..end.min(start + SLICE));
-        progress.inc(slice.battles());
-        tally.merge(&slice);
+        let slice = battle.simulate(start..end.min(start + SLICE))?;
+        progress.inc(slice.tally.battles());
+        results.tally.merge(&slice.tally);
+        results.ledger.add(slice.ledger);
     }
-    tally
+    Ok(results)
 }
 
 /// Refuses, before the long part, an output with no folder or one that would overwrite another file.
