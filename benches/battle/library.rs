@@ -195,6 +195,7 @@ pub fn copies(group: &mut Group, fights: &[Fight]) {
     #[cfg(feature = "serde")]
     {
         bench("checksum", &mut |battle| _ = black_box(battle.checksum().unwrap()));
+        bench("position_key", &mut |battle| _ = black_box(battle.position_key().unwrap()));
         bench("save_and_load", &mut |battle| {
             _ = black_box(&BattleEngine::<Stock>::load(&battle.save().unwrap()).unwrap())
         });

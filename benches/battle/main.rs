@@ -7,6 +7,7 @@ mod dyn_status;
 mod fights;
 mod flat;
 mod library;
+mod questions;
 #[cfg(feature = "serde")]
 mod recording;
 mod scaling;
@@ -85,6 +86,7 @@ fn battle(criterion: &mut Criterion) {
     group.sample_size(300).measurement_time(Duration::from_secs(4));
     bench(group, "engine_stepped", fights, library::play_stepped);
     library::copies(group, fights);
+    questions::all(group);
     schedules::all(group);
     scaling::all(group, fights);
     group.sample_size(30).measurement_time(Duration::from_secs(2));

@@ -10,6 +10,7 @@ mod commands;
 mod display;
 mod facts;
 mod hits;
+mod keys;
 mod lab;
 mod limits;
 mod log;

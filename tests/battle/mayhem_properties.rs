@@ -1,6 +1,9 @@
 //! What holds of every battle of the second random game, under each order of turns.
 
-use std::{cell::RefCell, collections::BTreeSet};
+use std::{
+    cell::{Cell, RefCell},
+    collections::{BTreeMap, BTreeSet},
+};
 
 use miniboss::*;
 use proptest::prelude::any;
@@ -80,6 +83,52 @@ fn a_prompt_lists_just_the_legal_actions_and_previews_bound_each_attack<R: Mayhe
             });
         }
     });
+}
+
+fn a_prompt_lists_its_actions_then_the_legal_skills_without_allocating<R: Mayhem>() {
+    each_position::<R>(30, |battle, _| {
+        let Some(prompt) = battle.prompt() else { return };
+        let is_taken = |&command: &Action<R>| battle.clone().submit(command, &mut ()).is_ok();
+        let skills = R::Skill::candidates(prompt.entity(), battle).map(Action::Skill);
+        let expected: Vec<_> = prompt.actions().chain(skills.filter(is_taken)).collect();
+        assert_eq!(expected.len(), prompt.actions().count() + battle.entities().count());
+        let counted =
+            allocation_counter::measure(|| assert!(prompt.commands().eq(expected.iter().copied())));
+        assert_eq!(counted.count_total, 0);
+        assert!(is_taken(&prompt.default_action()));
+    });
+}
+
+fn exact_odds_agree_with_seeded_play<R: Mayhem>() {
+    const SEEDS: u32 = 300;
+    const POSITIONS: u32 = 12;
+    let compared = Cell::new(0);
+    each_position::<R>(90, |battle, choices| {
+        let play = |copy: &mut BattleEngine<R>| -> Vec<u32> {
+            advance(&mut Choices(choices.0), copy, &mut ());
+            copy.entities().map(Entity::hp).collect()
+        };
+        if compared.get() == POSITIONS {
+            return;
+        }
+        let (odds, mut due) = (battle.odds(50, play), BTreeMap::<&[u32], f64>::new());
+        for (hp, weight) in odds.ways() {
+            *due.entry(hp).or_default() += weight as f64 / CERTAIN as f64 * f64::from(SEEDS);
+        }
+        if !odds.is_exact() || due.len() == 1 {
+            return;
+        }
+        let fork = |seed: u32| battle.fork(Luck::Seed(choices.0 ^ u64::from(seed)));
+        let played: Vec<_> = (0..SEEDS).map(|seed| play(&mut fork(seed))).collect();
+        assert!(played.iter().all(|hp| due.contains_key(&hp[..])), "a result has no way");
+        for (hp, due) in due {
+            let count = played.iter().filter(|&played| played == hp).count() as f64;
+            let deviation = (due * (1.0 - due / f64::from(SEEDS))).sqrt();
+            assert!((count - due).abs() < 4.5 * deviation + 3.0, "{count} for {due}");
+        }
+        compared.set(compared.get() + 1);
+    });
+    assert_eq!(compared.get(), POSITIONS);
 }
 
 fn running_unwatched_is_stepping_with_a_sink<R: Mayhem>() {
@@ -196,6 +245,8 @@ under_each_order! {
     [
         every_battle_ends_and_events_alone_keep_a_display_true,
         a_prompt_lists_just_the_legal_actions_and_previews_bound_each_attack,
+        a_prompt_lists_its_actions_then_the_legal_skills_without_allocating,
+        exact_odds_agree_with_seeded_play,
         running_unwatched_is_stepping_with_a_sink,
         time_moves_on_and_no_one_has_two_turns_in_a_tick,
         who_is_waiting_who_is_next_and_the_forecast_agree,

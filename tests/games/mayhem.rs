@@ -187,6 +187,11 @@ impl<R: Mayhem> Skill<R> for Stunt {
         if self.0 < STUNTS { Ok(()) } else { Err(Refusal::Skill(fmt::Error)) }
     }
 
+    /// The last for each target is not legal.
+    fn candidates(_: &Entity<R>, battle: &Battle<R>) -> impl Iterator<Item = Self> {
+        battle.entities().flat_map(|target| [0, STUNTS].map(|stunt| Self(stunt, target.id())))
+    }
+
     fn perform(&self, ctx: &mut Ctx<R>) {
         let (Self(stunt, target), amount) = (*self, ctx.rolls().roll(12));
         let strike = Strike::new(amount).tagged(Tags::from_bits(amount % 2));

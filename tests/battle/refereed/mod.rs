@@ -5,5 +5,6 @@ mod court;
 mod hits;
 mod legality;
 mod log;
+mod odds;
 mod prevention;
 mod statuses;
