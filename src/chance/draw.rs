@@ -1,7 +1,5 @@
 //! The three kinds of draw, and what each makes of a roll.
 
-use core::ops::Range;
-
 use crate::ratio::Ratio;
 
 /// What is drawn. A higher roll never gives a lower result.
@@ -19,7 +17,7 @@ pub(super) enum Draw {
 }
 
 impl Draw {
-    const WHOLE: u32 = Ratio::ONE.basis_points();
+    pub const WHOLE: u32 = Ratio::ONE.basis_points();
 
     /// How many rolls it has, all equally likely.
     #[inline(always)]
@@ -42,27 +40,9 @@ impl Draw {
         }
     }
 
-    /// All the rolls that give what `roll` does.
-    pub fn alike(self, roll: u32) -> Range<u32> {
-        let (bound, result) = (self.bound(), self.result(roll));
-        match self {
-            Self::Roll { .. } => roll..roll + 1,
-            Self::Chance(probability) if result == 0 => 0..Self::failures(probability),
-            Self::Chance(probability) => Self::failures(probability)..bound,
-            Self::Spread { power: 0, .. } => 0..bound,
-            Self::Spread { power, spread } => {
-                let first_to_give = |result: u32| {
-                    let scale = (u64::from(result) * u64::from(Self::WHOLE)).div_ceil(power.into());
-                    let least = Self::WHOLE - spread.basis_points();
-                    scale.saturating_sub(least.into()).min(bound.into()) as u32
-                };
-                first_to_give(result)..result.checked_add(1).map_or(bound, first_to_give)
-            }
-        }
-    }
-
+    /// How many of a chance's rolls fail.
     #[inline(always)]
-    fn failures(probability: Ratio) -> u32 {
+    pub fn failures(probability: Ratio) -> u32 {
         Self::WHOLE.saturating_sub(probability.basis_points())
     }
 }

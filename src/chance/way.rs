@@ -11,6 +11,8 @@
 //!
 //! The next way begins where that piece ends. So two numbers are all the state that it takes.
 
+use core::ops::Range;
+
 use super::{Dice, Luck, draw::Draw, scatter};
 use crate::hint::rare;
 
@@ -54,16 +56,10 @@ impl Dice {
     pub(super) fn roll_for_odds(&mut self, draw: Draw) -> u32 {
         let bound = draw.bound();
         if let Self::Way { offset, weight } = *self {
-            // The last roll whose piece begins at or before the point.
-            let roll =
-                ((u128::from(offset + 1) * u128::from(bound) - 1) / u128::from(weight)) as u32;
-            let rolls = draw.alike(roll);
-            let (each, rest) = (weight / u64::from(bound), weight % u64::from(bound));
-            let [start, end] = [rolls.start, rolls.end]
-                .map(|roll| each * u64::from(roll) + rest * u64::from(roll) / u64::from(bound));
-            if end - start < weight || rolls == (0..bound) {
-                *self = Self::Way { offset: offset - start, weight: end - start };
-                return roll;
+            let (rolls, piece) = piece_at(offset, weight, draw);
+            if piece != (0..weight) || rolls == (0..bound) {
+                *self = Self::Way { offset: offset - piece.start, weight: piece.end - piece.start };
+                return rolls.start;
             }
             // The other results would weigh 0. Only a generator lets a loop that waits for one end.
             *self = Self::Unsplit { counter: scatter(weight), weight };
@@ -72,4 +68,39 @@ impl Dice {
         *counter = counter.wrapping_add(1);
         Self::new(Luck::Seed(*counter)).roll(bound)
     }
+}
+
+/// Of a stretch of this weight, the piece that holds `offset`, and the rolls that it stands for.
+#[inline]
+fn piece_at(offset: u64, weight: u64, draw: Draw) -> (Range<u32>, Range<u64>) {
+    let bound = draw.bound();
+    // Where a roll's piece begins: `weight * roll / bound`, without the overflow.
+    let start = |roll: u32| {
+        let (roll, bound) = (u64::from(roll), u64::from(bound));
+        weight / bound * roll + weight % bound * roll / bound
+    };
+    // The last roll whose piece begins at or before the point.
+    let roll = || ((u128::from(offset + 1) * u128::from(bound) - 1) / u128::from(weight)) as u32;
+    let rolls = match draw {
+        // A chance has one cut, and its bound is a constant. So this needs no division.
+        Draw::Chance(probability) => {
+            let failures = Draw::failures(probability);
+            return match start(failures) {
+                cut if offset < cut => (0..failures, 0..cut),
+                cut => (failures..bound, cut..weight),
+            };
+        }
+        Draw::Roll { .. } => roll()..roll() + 1,
+        Draw::Spread { power: 0, .. } => 0..bound,
+        Draw::Spread { power, spread } => {
+            let first_to_give = |result: u32| {
+                let scale = (u64::from(result) * u64::from(Draw::WHOLE)).div_ceil(power.into());
+                let least = Draw::WHOLE - spread.basis_points();
+                scale.saturating_sub(least.into()).min(bound.into()) as u32
+            };
+            let result = draw.result(roll());
+            first_to_give(result)..result.checked_add(1).map_or(bound, first_to_give)
+        }
+    };
+    (rolls.clone(), start(rolls.start)..start(rolls.end))
 }
