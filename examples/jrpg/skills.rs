@@ -98,6 +98,12 @@ impl Skill<Game> for Move {
         Ok(())
     }
 
+    /// For an AI's list of commands. `check` weeds out the wrong side, and what MP cannot pay for.
+    fn candidates(user: &Entity<Game>, battle: &Battle<Game>) -> impl Iterator<Item = Self> {
+        let known = Art::ALL.into_iter().filter(|art| user.data().job == Some(art.terms().0));
+        known.flat_map(|art| battle.entities().map(move |target| Self(art, target.id())))
+    }
+
     fn perform(&self, ctx: &mut Ctx<Game>) {
         let Self(art, target) = *self;
         let (_, cost) = art.terms();
