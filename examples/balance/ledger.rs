@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use miniboss::*;
 
+use crate::encounter::printable;
+
 /// Sums over many battles.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ledger {
@@ -27,6 +29,15 @@ pub struct Holder {
     /// Its number on its side, from 1. Adds have none.
     pub number: Option<usize>,
     pub name: String,
+}
+
+impl Holder {
+    /// Its place, as in a sweep's key, and its name.
+    pub fn label(&self) -> String {
+        let side = if self.side == Side::Party { "party" } else { "enemies" };
+        let number = self.number.map_or("adds".into(), |number| number.to_string());
+        format!("{side}.{number} {}", printable(&self.name))
+    }
 }
 
 const DEALT: usize = 0;

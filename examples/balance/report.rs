@@ -5,7 +5,6 @@ use std::fmt;
 use miniboss::{Outcome, Side, Tally};
 
 use crate::{
-    encounter::printable,
     ledger::{Account, Ledger},
     rate::Rate,
     sweep::Sweep,
@@ -64,11 +63,11 @@ impl Results {
         for side in [Side::Party, Side::Enemies] {
             for account in self.ledger.accounts.iter().filter(|one| one.holder.side == side) {
                 let [dealt, taken, absorbed, falls] = self.means_of(account);
-                let name = printable(&account.holder.name);
+                let name = account.holder.label();
                 write!(f, "{dealt:>10.1} {taken:>9.1} {absorbed:>9.1} ")?;
                 match account.holder.number {
                     Some(_) => writeln!(f, "{:>8.2}%  {name}", falls * 100.0)?,
-                    None => writeln!(f, "{falls:>8.2}x  {name} (all such adds)")?,
+                    None => writeln!(f, "{falls:>8.2}x  {name}")?,
                 }
             }
         }
@@ -124,7 +123,8 @@ impl fmt::Display for Report {
         let (first, title) = (&self.results[0], &self.title);
         let battles = first.tally.battles();
         let each = if self.sweep.is_some() { " for each value" } else { "" };
-        writeln!(f, "{title}\n{battles} battles{each}, with 95% confidence intervals\n")?;
+        let s = if battles == 1 { "" } else { "s" };
+        writeln!(f, "{title}\n{battles} battle{s}{each}, with 95% confidence intervals\n")?;
         match &self.sweep {
             None => first.write_summary(f),
             Some(sweep) => self.write_sweep(sweep, f),

@@ -1,6 +1,6 @@
 //! Results as CSV.
 
-use miniboss::{Outcome, Side};
+use miniboss::Outcome;
 
 use crate::{
     Result,
@@ -44,10 +44,8 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
 }
 
 /// They begin with the side, so a spreadsheet runs none as a formula.
-fn headings(Holder { side, number, name }: &Holder) -> [String; 4] {
-    let side = if *side == Side::Party { "party" } else { "enemies" };
-    let number = number.map_or("adds".into(), |number| number.to_string());
-    ["dealt", "taken", "absorbed", "falls"].map(|figure| format!("{side}.{number} {name} {figure}"))
+fn headings(holder: &Holder) -> [String; 4] {
+    ["dealt", "taken", "absorbed", "falls"].map(|figure| format!("{} {figure}", holder.label()))
 }
 
 /// Keeps a spreadsheet from running a name as a formula.

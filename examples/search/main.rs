@@ -32,7 +32,7 @@ use miniboss::*;
 use self::{game::Game, rate::Rate};
 
 /// A debug build plays about a hundred times slower.
-const BATTLES: u64 = if cfg!(debug_assertions) { 12 } else { 120 };
+const BATTLES: u64 = if cfg!(debug_assertions) { 10 } else { 120 };
 const PLAYOUTS: u32 = if cfg!(debug_assertions) { 50 } else { 200 };
 
 /// Plays a hard fight with three players, and prints their win rates with 95% confidence intervals.
@@ -41,7 +41,7 @@ struct Options {
     /// Battles for each player
     #[arg(long, default_value_t = BATTLES, value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
     battles: u64,
-    /// Playouts for each of the search's commands
+    /// Playouts at each prompt, shared among its commands
     #[arg(long, default_value_t = PLAYOUTS, value_parser = clap::value_parser!(u32).range(1..))]
     playouts: u32,
     /// The first seed

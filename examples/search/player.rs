@@ -1,8 +1,11 @@
-//! A player for any rules. It knows only what is legal, who has won, and everyone's HP.
+//! A player for any rules. It asks only what is legal, who has won, and everyone's HP.
 //!
 //! It tries each command in playouts: copies of the battle, played on quickly and with luck of their
 //! own. After each batch of them it drops the worse half of the commands, until one is left. So most
 //! of the effort goes to telling the best few apart. This is known as sequential halving.
+//!
+//! A playout has all of the battle but its luck. So in planned rounds, this player answers the plans
+//! that have already been made, even the other side's.
 
 use miniboss::*;
 
@@ -28,7 +31,8 @@ struct Contender<R: Rules> {
 
 /// The best command for `prompt` that about this many playouts can find.
 ///
-/// `rolls` are the player's own. It never looks at the battle's.
+/// `rolls` are the player's own: it never looks at the battle's. A simulation lends them to its
+/// policy, and a game calls `Rolls::seeded(seed, |rolls| search(&battle, prompt, 200, rolls))`.
 pub fn search<R: Rules>(
     battle: &BattleEngine<R>,
     prompt: Prompt<R>,

@@ -62,7 +62,8 @@ impl<T> Odds<T> {
     }
 
     /// The chance of a result for which `holds` is true, to the nearest basis point. It is 0% only
-    /// if no way has one, and 100% only if all do.
+    /// if no way has one, and 100% only if all do. A sample may miss a rare result, so there neither
+    /// figure is a certainty.
     pub fn chance(&self, mut holds: impl FnMut(&T) -> bool) -> Ratio {
         const WHOLE: u64 = Ratio::ONE.basis_points() as u64;
         const POINT: u64 = CERTAIN / WHOLE;

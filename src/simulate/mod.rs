@@ -8,9 +8,7 @@ use alloc::{format, string::String};
 use core::{convert::Infallible, ops::Range};
 
 use self::{measure::Measure, tally::Tally, tasks::Tasks};
-use crate::{
-    Action, BattleEngine, EntityId, Luck, Prompt, Refusal, Rolls, Rules, Skill, chance::Dice,
-};
+use crate::{Action, BattleEngine, EntityId, Prompt, Refusal, Rolls, Rules, Skill};
 
 /// Plays `battle` to its end once for each seed, from wherever it stands, and tallies the results.
 /// At a prompt it takes the [default action](Prompt::default_action). [`simulate_with`] lets you
@@ -55,7 +53,8 @@ where
 ///
 /// - `policy` gets the battle, its prompt, and rolls of its own. They follow from the seed, and
 ///   neither change nor reveal the battle's rolls. Each battle starts with a fresh clone of `policy`,
-///   so it may keep state.
+///   so it may keep state. To look ahead it must [`fork`](BattleEngine::fork) the battle, because a
+///   plain clone foresees its rolls.
 /// - `measure` makes an empty measure. Pass `|| ()` if the tally is enough.
 ///
 /// With the feature `rayon` it uses every thread of the current pool. The seeds are always divided
@@ -97,24 +96,24 @@ where
     M: Measure<R>,
     E: Send,
 {
-    /// Keeps a policy's rolls apart from those of the battle with the same seed.
-    const POLICY: u64 = 0x706f_6c69_6379_5f5f;
     let play = |battle: &mut BattleEngine<R>, seed: u64, measure: &mut M| {
-        let (mut policy, mut dice) = (policy.clone(), Dice::new(Luck::Seed(seed ^ POLICY)));
-        battle.run(measure);
-        while let Some(prompt) = battle.prompt() {
-            let (entity, round) = (prompt.entity().id(), battle.round());
-            let command = policy(battle, prompt, &mut Rolls(&mut dice));
-            if let Action::Pick(_) = command {
-                return Err(PolicyError::Picked { seed, round, entity });
-            }
-            battle.submit(command, measure).map_err(|refusal| {
-                let command = format!("{command:?}");
-                PolicyError::Refused { seed, round, entity, command, refusal }
-            })?;
+        let mut policy = policy.clone();
+        Rolls::seeded(seed, |rolls| {
             battle.run(measure);
-        }
-        Ok(())
+            while let Some(prompt) = battle.prompt() {
+                let (entity, round) = (prompt.entity().id(), battle.round());
+                let command = policy(battle, prompt, rolls);
+                if let Action::Pick(_) = command {
+                    return Err(PolicyError::Picked { seed, round, entity });
+                }
+                battle.submit(command, measure).map_err(|refusal| {
+                    let command = format!("{command:?}");
+                    PolicyError::Refused { seed, round, entity, command, refusal }
+                })?;
+                battle.run(measure);
+            }
+            Ok(())
+        })
     };
     // A policy that searches can make one battle a long task.
     Tasks::new(battle, measure, play, 1).run(seeds)

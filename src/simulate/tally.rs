@@ -35,8 +35,8 @@ impl Tally {
         self.mean(self.rounds)
     }
 
-    /// The mean of a side's total HP at the end, or 0 for no battles. Those who fled or are in
-    /// reserve count.
+    /// The mean of a side's total HP at the end, or 0 for no battles. Adds count, and so do those
+    /// who fled or are in reserve.
     pub fn mean_hp_left(&self, side: Side) -> f64 {
         self.mean(self.hp_left[side as usize])
     }
