@@ -1,47 +1,64 @@
-/* Fights a duel through the C interface, and checks each way that a call can fail. */
+/* Plays a duel through the C interface, and prints what a screen would show. */
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "duel.h"
 
-#define EXPECT(condition)                                              \
-    do {                                                               \
-        if (!(condition)) {                                            \
-            fprintf(stderr, "line %d: %s\n", __LINE__, #condition);    \
-            return 1;                                                  \
-        }                                                              \
-    } while (0)
+static void must(DuelResult result) {
+    const char *message = "";
+    if (result != DUEL_RESULT_OK) {
+        duel_last_error(&message);
+        fprintf(stderr, "error: %s\n", message);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void draw_event(const DuelEvent *event) {
+    if (event->kind == DUEL_EVENT_KIND_TELEGRAPHED || event->kind == DUEL_EVENT_KIND_ANNOUNCED) {
+        printf(">> %s: %s\n", event->entity.name, event->text);
+    } else if (*event->text) {
+        puts(event->text);
+    }
+}
+
+static void draw_entity(const DuelEntity *entity) {
+    printf("    %s %" PRIu32 "/%" PRIu32, entity->who.name, entity->hp, entity->max_hp);
+    for (size_t i = 0; i < entity->status_count; i++) {
+        printf(", %s", entity->statuses[i].text);
+    }
+    if (entity->intent) {
+        printf(", next: %s", entity->intent->key);
+    }
+    putchar('\n');
+}
 
 int main(void) {
-    Duel *duel = NULL;
-    DuelState state;
-    uint32_t hero, boss;
+    const DuelSettings settings = {.seed = 7, .hero_hp = 150, .boss_hp = 200, .round_limit = 30};
+    Duel *duel;
+    DuelView view;
+    uint64_t checksum;
 
-    EXPECT(duel_new(0, 7, &duel) == DUEL_RESULT_BAD_SETUP);
-    EXPECT(duel_new(120, 7, &duel) == DUEL_RESULT_OK);
-
-    EXPECT(duel_new(120, 7, NULL) == DUEL_RESULT_NULL_POINTER);
-    EXPECT(duel_run(NULL, &state) == DUEL_RESULT_NULL_POINTER);
-    EXPECT(duel_run(duel, NULL) == DUEL_RESULT_NULL_POINTER);
-    EXPECT(duel_attack(NULL, 1) == DUEL_RESULT_NULL_POINTER);
-    EXPECT(duel_hp(NULL, 0, &hero) == DUEL_RESULT_NULL_POINTER);
-    EXPECT(duel_hp(duel, 0, NULL) == DUEL_RESULT_NULL_POINTER);
-    EXPECT(duel_free(NULL) == DUEL_RESULT_NULL_POINTER);
-    EXPECT(duel_hp(duel, 2, &hero) == DUEL_RESULT_NO_SUCH_ENTITY);
-
+    must(duel_new(&settings, &duel));
     for (;;) {
-        EXPECT(duel_run(duel, &state) == DUEL_RESULT_OK);
-        EXPECT(duel_hp(duel, 0, &hero) == DUEL_RESULT_OK);
-        EXPECT(duel_hp(duel, 1, &boss) == DUEL_RESULT_OK);
-        printf("hero %3u, boss %3u\n", (unsigned)hero, (unsigned)boss);
-        if (state != DUEL_STATE_PROMPT) {
+        must(duel_view(duel, &view));
+        for (size_t i = 0; i < view.event_count; i++) {
+            draw_event(&view.events[i]);
+        }
+        if (view.state == DUEL_STATE_ONGOING) {
+            must(duel_step(duel));
+        } else if (view.state == DUEL_STATE_PROMPT) {
+            for (size_t i = 0; i < view.entity_count; i++) {
+                draw_entity(&view.entities[i]);
+            }
+            /* A game would offer view.commands as a menu. The first is an attack. */
+            must(duel_choose(duel, 0));
+        } else {
             break;
         }
-        EXPECT(duel_attack(duel, 0) == DUEL_RESULT_REFUSED);
-        EXPECT(duel_attack(duel, 1) == DUEL_RESULT_OK);
     }
-
-    EXPECT(state == DUEL_STATE_WON && boss == 0 && hero < 120);
-    EXPECT(duel_free(duel) == DUEL_RESULT_OK);
-    return 0;
+    must(duel_checksum(duel, &checksum));
+    printf("Checksum %016" PRIx64 "\n", checksum);
+    must(duel_free(duel));
+    return EXIT_SUCCESS;
 }

@@ -1,174 +1,165 @@
 //! A game's rules behind a C interface, which is also the way into C++ and C# engines.
 //!
-//! Generics cannot cross the boundary, so the game picks its rules here and exports plain calls.
+//! Generics cannot cross the boundary, so the game picks its rules in `game.rs` and exports plain
+//! calls here. A host steps the duel, draws its view, and at a prompt chooses a command.
+//!
+//! # Safety
+//!
+//! Every pointer that a host passes is null, or else aligned and valid for what the function reads
+//! or writes through it. A duel is used by one thread at a time, and not after it is freed.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+#![allow(clippy::missing_safety_doc, reason = "one contract, above, covers every function")]
 
-use miniboss::*;
+mod duel;
+mod error;
+mod events;
+mod game;
+mod scene;
+mod store;
+#[cfg(test)]
+mod tests;
+mod view;
 
-rules! {
-    struct Game {
-        type Effects = Effects<Shield, (), Enrage, Guard>;
-        enum Mind {
-            Player(Player),
-            Tyrant((ShieldedMiniboss, EnragedMiniboss)),
-        }
-    }
+use std::{
+    ffi::c_char,
+    ptr::{self, NonNull},
+    slice,
+};
+
+use miniboss::BattleEngine;
+
+use crate::{
+    duel::Duel,
+    error::{DuelResult, Error, guarded},
+    view::DuelView,
+};
+
+/// What a duel starts from. Only the seed may be 0.
+#[repr(C)]
+pub struct DuelSettings {
+    pub seed: u64,
+    pub hero_hp: u32,
+    pub boss_hp: u32,
+    pub round_limit: u32,
 }
 
-/// A hero, entity 0, against a boss, entity 1. One thread may use it at a time.
-pub struct Duel {
-    battle: BattleEngine<Game>,
-    poisoned: bool,
-}
-
-/// What every call returns.
-#[repr(i32)]
-#[derive(Debug, PartialEq)]
-pub enum DuelResult {
-    Ok = 0,
-    NullPointer = 1,
-    /// The figures make no valid battle.
-    BadSetup = 2,
-    /// The command is not legal now, and nothing has changed.
-    Refused = 3,
-    NoSuchEntity = 4,
-    /// The game's Rust code panicked. The duel can now only be freed.
-    Panicked = 5,
-}
-
-/// Where a duel stands.
-#[repr(i32)]
-pub enum DuelState {
-    Prompt = 0,
-    Won = 1,
-    Lost = 2,
-}
-
-/// Runs `code` on a duel, and lets neither a null pointer nor a panic through.
-fn guarded(
-    duel: Option<&mut Duel>,
-    code: impl FnOnce(&mut BattleEngine<Game>) -> Result<(), DuelResult>,
+/// Starts a duel, to be freed with `duel_free`. A failure leaves `out` as it was.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn duel_new(
+    settings: *const DuelSettings,
+    out: *mut *mut Duel,
 ) -> DuelResult {
-    let Some(duel) = duel else { return DuelResult::NullPointer };
-    if duel.poisoned {
-        return DuelResult::Panicked;
-    }
-    // A panic may leave the battle in mid-step, so it is never used again.
-    let result = catch_unwind(AssertUnwindSafe(|| code(&mut duel.battle)));
-    duel.poisoned = result.is_err();
-    result.unwrap_or(Err(DuelResult::Panicked)).err().unwrap_or(DuelResult::Ok)
-}
-
-/// Writes through a pointer that may be null, or point to memory that is not initialised.
-unsafe fn put<T>(
-    out: *mut T,
-    value: impl FnOnce() -> Result<T, DuelResult>,
-) -> Result<(), DuelResult> {
-    if out.is_null() {
-        return Err(DuelResult::NullPointer);
-    }
-    // SAFETY: it is not null, and the caller promises that it is then valid for writes.
-    unsafe { out.write(value()?) };
-    Ok(())
-}
-
-/// Starts a duel, to be freed with `duel_free`.
-///
-/// # Safety
-/// `out` is null or valid for writes.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn duel_new(hero_hp: u32, seed: u64, out: *mut *mut Duel) -> DuelResult {
-    let start = || {
-        let hero = Spawn::new("Hero", Stats::new(hero_hp, 30, 4, 12)).controller(Player);
-        let boss = Spawn::new("Tyrant", Stats::new(120, 15, 4, 10))
-            .controller(Mind::Tyrant(Default::default()));
-        let battle = Setup::new(Game, [hero], [boss]).seed(seed).spread(Ratio::percent(10)).start();
-        Ok(Box::into_raw(Box::new(Duel {
-            battle: battle.map_err(|_| DuelResult::BadSetup)?,
-            poisoned: false,
-        })))
-    };
-    // SAFETY: the caller's promise is `put`'s.
-    let started = unsafe { put(out, || catch_unwind(start).unwrap_or(Err(DuelResult::Panicked))) };
-    started.err().unwrap_or(DuelResult::Ok)
-}
-
-/// Plays until the hero must act or the duel ends.
-///
-/// # Safety
-/// `out` is null or valid for writes.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn duel_run(duel: Option<&mut Duel>, out: *mut DuelState) -> DuelResult {
-    let run = |battle: &mut BattleEngine<Game>| match battle.run(&mut ()) {
-        None => DuelState::Prompt,
-        Some(Outcome::PartyWon) => DuelState::Won,
-        Some(_) => DuelState::Lost,
-    };
-    // SAFETY: the caller's promise is `put`'s.
-    guarded(duel, |battle| unsafe { put(out, || Ok(run(battle))) })
-}
-
-/// Answers the prompt with an attack.
-#[unsafe(no_mangle)]
-pub extern "C" fn duel_attack(duel: Option<&mut Duel>, target: u32) -> DuelResult {
-    let attack = Action::Attack(EntityId::new(target));
-    guarded(duel, |battle| {
-        battle.submit(attack, &mut ()).map(drop).map_err(|_| DuelResult::Refused)
+    guarded(|| {
+        let settings = unsafe { non_null(settings, "settings")?.as_ref() };
+        let out = non_null(out, "out")?;
+        let battle = game::setup(settings.hero_hp, settings.boss_hp)
+            .seed(settings.seed)
+            .round_limit(settings.round_limit)
+            .start()
+            .map_err(|error| DuelResult::BadSettings.because(error))?;
+        unsafe { out.write(Box::into_raw(Box::new(Duel::new(battle)))) };
+        Ok(())
     })
 }
 
-/// Reads an entity's HP.
-///
-/// # Safety
-/// `out` is null or valid for writes.
+/// Plays one turn, or as far as its prompt. At a prompt or after the end it plays nothing, and the
+/// view then has no events.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn duel_hp(
-    duel: Option<&mut Duel>,
-    entity: u32,
-    out: *mut u32,
+pub unsafe extern "C" fn duel_step(duel: *mut Duel) -> DuelResult {
+    guarded(|| unsafe { non_null(duel, "duel")?.as_mut() }.step())
+}
+
+/// Answers the prompt with the view's command at `index`, and plays the rest of that turn.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn duel_choose(duel: *mut Duel, index: usize) -> DuelResult {
+    guarded(|| unsafe { non_null(duel, "duel")?.as_mut() }.choose(index))
+}
+
+/// Gives what a screen shows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn duel_view(duel: *const Duel, out: *mut DuelView) -> DuelResult {
+    guarded(|| {
+        let view = unsafe { non_null(duel, "duel")?.as_ref() }.view()?;
+        unsafe { non_null(out, "out")?.write(view) };
+        Ok(())
+    })
+}
+
+/// Gives a hash of the whole battle, which is the same on every platform.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn duel_checksum(duel: *const Duel, out: *mut u64) -> DuelResult {
+    guarded(|| {
+        let battle = unsafe { non_null(duel, "duel")?.as_ref() }.battle()?;
+        let checksum = battle.checksum().map_err(|error| DuelResult::Unsavable.because(error))?;
+        unsafe { non_null(out, "out")?.write(checksum) };
+        Ok(())
+    })
+}
+
+/// Writes a save to `buffer`, and its size to `length`. A buffer that is too short still gets the
+/// size, so ask first with a capacity of 0, for which `buffer` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn duel_save(
+    duel: *const Duel,
+    buffer: *mut u8,
+    capacity: usize,
+    length: *mut usize,
 ) -> DuelResult {
-    let hp = |battle: &Battle<Game>| {
-        battle.entity(EntityId::new(entity)).map(Entity::hp).ok_or(DuelResult::NoSuchEntity)
-    };
-    // SAFETY: the caller's promise is `put`'s.
-    guarded(duel, |battle| unsafe { put(out, || hp(battle)) })
+    guarded(|| {
+        let battle = unsafe { non_null(duel, "duel")?.as_ref() }.battle()?;
+        let save = battle.save().map_err(|error| DuelResult::Unsavable.because(error))?;
+        let size = save.len();
+        unsafe { non_null(length, "length")?.write(size) };
+        if capacity < size {
+            let message = format!("the save takes {size} bytes, and the buffer has {capacity}");
+            return Err(DuelResult::ShortBuffer.because(message));
+        }
+        let buffer = non_null(buffer, "buffer")?;
+        unsafe { ptr::copy_nonoverlapping(save.as_ptr(), buffer.as_ptr(), size) };
+        Ok(())
+    })
 }
 
-/// Frees a duel, which must not be used again.
+/// Resumes a save as a new duel, to be freed with `duel_free`. A failure leaves `out` as it was.
 #[unsafe(no_mangle)]
-pub extern "C" fn duel_free(duel: Option<Box<Duel>>) -> DuelResult {
-    duel.map_or(DuelResult::NullPointer, |_| DuelResult::Ok)
+pub unsafe extern "C" fn duel_load(
+    save: *const u8,
+    length: usize,
+    out: *mut *mut Duel,
+) -> DuelResult {
+    guarded(|| {
+        // C# passes an empty array as null.
+        let save = match length {
+            0 => &[],
+            _ => unsafe { slice::from_raw_parts(non_null(save, "save")?.as_ptr(), length) },
+        };
+        let out = non_null(out, "out")?;
+        let battle =
+            BattleEngine::load(save).map_err(|error| DuelResult::BadSave.because(error))?;
+        unsafe { out.write(Box::into_raw(Box::new(Duel::new(battle)))) };
+        Ok(())
+    })
 }
 
-#[test]
-fn a_panic_becomes_an_error_and_poisons_the_duel() {
-    let mut raw = std::ptr::null_mut();
-    // SAFETY: `raw` is valid for writes, and then holds a pointer from `Box::into_raw`.
-    let mut duel = unsafe {
-        assert_eq!(duel_new(50, 1, &raw mut raw), DuelResult::Ok);
-        Box::from_raw(raw)
-    };
-    assert_eq!(guarded(Some(&mut duel), |_| panic!("a bug in the game")), DuelResult::Panicked);
-    assert_eq!(duel_attack(Some(&mut duel), 1), DuelResult::Panicked);
+/// Frees a duel, which must not be used again, whatever the result.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn duel_free(duel: *mut Duel) -> DuelResult {
+    guarded(|| {
+        drop(unsafe { Box::from_raw(non_null(duel, "duel")?.as_ptr()) });
+        Ok(())
+    })
 }
 
-#[test]
-fn the_header_is_up_to_date() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    let config = cbindgen::Config::from_file(folder.join("cbindgen.toml")).unwrap();
-    let mut header = Vec::new();
-    cbindgen::Builder::new()
-        .with_config(config)
-        .with_src(folder.join("src/lib.rs"))
-        .generate()
-        .unwrap()
-        .write(&mut header);
-    if std::env::var_os("UPDATE_HEADER").is_some() {
-        std::fs::write(folder.join("duel.h"), &header).unwrap();
-    }
-    assert!(
-        std::fs::read(folder.join("duel.h")).unwrap() == header,
-        "set UPDATE_HEADER=1 to rewrite duel.h"
-    );
+/// Gives the reason for this thread's last failure, in English. The string lasts until its next.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn duel_last_error(out: *mut *const c_char) -> DuelResult {
+    guarded(|| {
+        unsafe { non_null(out, "out")?.write(error::last_error()) };
+        Ok(())
+    })
+}
+
+fn non_null<T>(pointer: *const T, name: &str) -> Result<NonNull<T>, Error> {
+    NonNull::new(pointer.cast_mut())
+        .ok_or_else(|| DuelResult::NullPointer.because(format!("`{name}` is null")))
 }
