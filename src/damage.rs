@@ -56,7 +56,8 @@ impl BitOr for Tags {
     }
 }
 
-/// A blow before any status has touched it. A bare `u32` converts to an untagged one.
+/// A power and some tags, before any status has touched them. A bare `u32` converts to an untagged
+/// strike.
 ///
 /// ```
 /// use miniboss::{Strike, Tags};
@@ -120,6 +121,8 @@ pub enum HitKind {
 }
 
 /// The figures of one hit, stage by stage.
+///
+/// Guide: [The pipeline](crate::guide::_02_pipeline).
 ///
 /// ```
 /// use miniboss::{Effects, Hit};

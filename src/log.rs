@@ -8,6 +8,8 @@ use crate::{Action, Cast, DamageEvent, EntityId, Event, HitKind, Limit, Rules, S
 /// A [`Sink`] that writes a battle up in English, with its telegraphs kept apart from its messages.
 /// It grows with the battle until you [`clear`](Self::clear) it.
 ///
+/// Guide: [A first battle](crate::guide::_01_first_battle).
+///
 /// ```
 /// use miniboss::*;
 ///

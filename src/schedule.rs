@@ -1,4 +1,6 @@
-//! Other orders of turns than rounds by SPD. [The guide](crate::guide::_12_schedules) teaches them.
+//! Other orders of turns than rounds by SPD.
+//!
+//! Guide: [Your own order of turns](crate::guide::schedules).
 //!
 //! | In [`rules!`](crate::rules) | The order |
 //! |---|---|
@@ -16,6 +18,8 @@ use crate::{Action, Battle, Entity, Ratio, Rules};
 /// A round is 1,000 ticks. After a turn an entity waits for its cost in basis points, divided by its
 /// SPD and rounded up. So at SPD 10 it acts once a round, and at a cost of 50% twice. Its first wait
 /// is that of a cost of 100%, and SPD 0 counts as 1. A change of SPD counts from the next wait.
+///
+/// Guide: [Your own order of turns](crate::guide::schedules).
 ///
 /// ```
 /// use miniboss::{schedule::Timeline, *};
@@ -57,6 +61,8 @@ impl<R: Rules> Schedule<R> for Timeline {
 ///
 /// Defend goes first, with priority 1, and lasts until the round ends. A round is one tick, so a
 /// delay is in rounds, and costs change nothing.
+///
+/// Guide: [Plans](crate::guide::plans).
 ///
 /// ```
 /// use miniboss::{schedule::Planned, *};

@@ -5,6 +5,8 @@ use crate::{
 
 crate::rules! {
     /// Ready-made rules: the six stock statuses, the four minibosses and [`Player`].
+    ///
+    /// Guide: [A first battle](crate::guide::_01_first_battle).
     pub struct Stock {
         type Effects = Effects<Shield, Reflect, Enrage, (Poison, Stun, Guard)>;
 

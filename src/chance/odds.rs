@@ -7,12 +7,13 @@ use crate::{limits::MAX_WAYS, ratio::Ratio};
 
 /// What a play can come to, and how likely each result is. It comes from
 /// [`Battle::strike_odds`](crate::Battle::strike_odds) or
-/// [`BattleEngine::odds`](crate::BattleEngine::odds), and [the guide](crate::guide::_13_search) has
-/// examples.
+/// [`BattleEngine::odds`](crate::BattleEngine::odds).
 ///
 /// A **way** is one course that the play's draws can take. A `chance` has two ways and a `roll(n)`
 /// has n, and draws of the spread that give equal results are one way. Two ways may have the same
 /// result.
+///
+/// Guide: [Odds](crate::guide::odds).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Odds<T> {
     ways: Vec<(T, u64)>,

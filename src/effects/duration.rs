@@ -1,6 +1,8 @@
 //! How long a status lasts.
 
 /// How long a status lasts. Turns are its bearer's own.
+///
+/// Guide: [The rules of combat](crate::guide::_04_rules).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -8,7 +10,7 @@ pub enum Lasts {
     /// Until it is spent or removed.
     #[default]
     Forever,
-    /// Until the bearer's next turn starts.
+    /// Until the bearer's next turn starts. Given in a start hook, it is gone before the first action.
     UntilNextTurn,
     /// For the bearer's next N whole turns: one that has begun does not count.
     ///

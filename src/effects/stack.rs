@@ -46,6 +46,9 @@ slots! {
 ///
 /// Each slot takes a status, a tuple of up to 12 (tuples nest), or `()`:
 ///
+/// Guide: [The pipeline](crate::guide::_02_pipeline), and [why the order is in the
+/// types](crate::guide::_03_order_in_types).
+///
 /// | Slot | Role | Stock statuses |
 /// |---|---|---|
 /// | `S` | [`Absorbs`](crate::Absorbs) | [`Shield`](crate::Shield) |

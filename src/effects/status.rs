@@ -14,6 +14,8 @@ use crate::{
 /// [`Multiplies`] or [`Passive`]. The hooks here work in any slot.
 /// They must depend on their arguments alone: previews and the engine also call them on copies.
 ///
+/// Guide: [Writing a status](crate::guide::_05_statuses).
+///
 /// ```
 /// use miniboss::{Effects, Lasts, Passive, Stat, Status};
 ///
@@ -186,7 +188,7 @@ pub trait Reflects: Status {
 
 /// The role of the `E` slot: changes the bearer's strikes.
 pub trait Multiplies: Status {
-    /// Returns the new attack.
+    /// Returns the new attack. A flat bonus goes here too.
     fn multiply(state: Self::State, attack: u32, hit: &HitView) -> u32;
 }
 

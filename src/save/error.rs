@@ -9,6 +9,8 @@ use crate::{
 };
 
 /// Why a battle or a replay could not be written.
+///
+/// Needs the feature `serde`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveError {
@@ -33,6 +35,8 @@ pub enum SaveError {
 }
 
 /// Why bytes could not be read as a battle or a replay.
+///
+/// Needs the feature `serde`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {

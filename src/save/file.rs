@@ -23,6 +23,8 @@ impl<R: Savable> BattleEngine<R> {
     ///
     /// It loads the bytes before it returns them, so a save that succeeds is one that opens.
     ///
+    /// Needs the feature `serde`. Guide: [Saves](crate::guide::_08_saves).
+    ///
     /// ```
     /// use miniboss::*;
     ///
@@ -45,6 +47,8 @@ impl<R: Savable> BattleEngine<R> {
 
     /// Reads what [`save`](Self::save) wrote, in this or any earlier version of the library, and
     /// checks every invariant that setup and play keep.
+    ///
+    /// Needs the feature `serde`.
     ///
     /// # Errors
     ///

@@ -23,6 +23,8 @@ use crate::Rules;
 
 /// [`Rules`] whose types all implement serde's traits: status states, controllers, skills,
 /// telegraphs and data. Such rules get it without asking.
+///
+/// Needs the feature `serde`. Guide: [Saves](crate::guide::_08_saves).
 pub trait Savable:
     Rules<
         Effects: Serialize + DeserializeOwned,

@@ -3,7 +3,12 @@
 use alloc::vec::Vec;
 use core::ops::Deref;
 
-use super::{Savable, error::SaveError, replay::Replay, step::Step};
+use super::{
+    Savable,
+    error::SaveError,
+    replay::{Replay, ReplayError},
+    step::Step,
+};
 use crate::{Action, BattleEngine, Outcome, Progress, Sink, battle::policy::legality::RefusalOf};
 
 /// Up to this many entities, every step is checked.
@@ -14,6 +19,8 @@ const SMALL: usize = 64;
 ///
 /// It takes a checksum after every step. A checksum reads every entity, so past 64 entities it
 /// takes one in as many steps as there are entities, and one after the last step.
+///
+/// Needs the feature `serde`. Guide: [Replays](crate::guide::replays).
 #[derive(Clone, Debug)]
 pub struct Recorder<R: Savable> {
     battle: BattleEngine<R>,
@@ -31,6 +38,15 @@ impl<R: Savable> Recorder<R> {
             battle,
             unchecked: 0,
         }
+    }
+
+    /// Goes on recording from the end of `replay`, which it plays first to get there.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Replay::play`].
+    pub fn resume(replay: Replay<R>) -> Result<Self, ReplayError> {
+        Ok(Self { battle: replay.play(&mut ())?, replay: Ok(replay), unchecked: 0 })
     }
 
     /// As [`BattleEngine::run`].

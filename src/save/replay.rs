@@ -19,6 +19,8 @@ use crate::{Battle, BattleEngine, Progress, Sink, keys};
 /// A battle's start and its commands, with checksums along the way. A
 /// [`Recorder`](crate::Recorder) makes one.
 ///
+/// Needs the feature `serde`. Guide: [Replays](crate::guide::replays).
+///
 /// ```
 /// use miniboss::*;
 ///
@@ -114,6 +116,8 @@ impl<R: Savable> Replay<R> {
 }
 
 /// Why a [`Replay`] stopped.
+///
+/// Needs the feature `serde`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError {

@@ -5,6 +5,8 @@ use crate::{Battle, Rules, Sink};
 /// What [`simulate_with`](crate::simulate_with) collects. It is a [`Sink`], which gets the events of
 /// one battle after another. `()` collects nothing.
 ///
+/// Guide: [Simulation](crate::guide::simulation).
+///
 /// ```
 /// use miniboss::*;
 ///

@@ -11,11 +11,13 @@ use self::{measure::Measure, tally::Tally, tasks::Tasks};
 use crate::{Action, BattleEngine, EntityId, Prompt, Refusal, Rolls, Rules, Skill};
 
 /// Plays `battle` to its end once for each seed, from wherever it stands, and tallies the results.
-/// At a prompt it takes the [default action](Prompt::default_action). [`simulate_with`] lets you
-/// choose the commands, and collect more.
+/// At a prompt it takes the [default action](Prompt::default_action), which is never a skill.
+/// [`simulate_with`] lets you choose the commands, and collect more.
 ///
 /// With the feature `rayon` it uses every thread of the current pool. The tally is the same for
 /// any number of threads, and memory does not grow with the number of seeds.
+///
+/// Guide: [Simulation](crate::guide::simulation).
 ///
 /// ```
 /// use miniboss::*;
@@ -60,6 +62,8 @@ where
 /// With the feature `rayon` it uses every thread of the current pool. The seeds are always divided
 /// and merged in the same way, so the result is the same for any number of threads, and without the
 /// feature. A thread holds about a dozen measures at most, however many seeds there are.
+///
+/// Guide: [Simulation](crate::guide::simulation).
 ///
 /// ```
 /// use miniboss::*;

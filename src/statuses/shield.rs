@@ -1,6 +1,8 @@
 use crate::{Absorbs, HitView, Merge, Status};
 
-/// Takes damage until its points are gone. Its state is the points, and shields add up.
+/// Takes damage until its points are gone.
+///
+/// Its state is the points. A second application adds to them, and leaves the longer duration for all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Shield;
 

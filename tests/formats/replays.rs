@@ -48,13 +48,16 @@ macro_rules! warden {
 warden!(first:);
 warden!(second: weather);
 
-/// The hero wins in four rounds, with 30 - 4 × 6 HP left.
-fn recorded() -> Recorder<first::Game> {
+fn duel() -> BattleEngine<first::Game> {
     let hero = Spawn::new("Hero", Stats::new(30, 5, 0, 1)).controller(Player);
     let warden = Spawn::new("Warden", Stats::new(20, 0, 0, 2)).controller(first::Warden);
     let world = first::World { powers: [6].into(), blows: 0 };
-    let mut recorder =
-        Recorder::new(Setup::new(first::Game, [hero], [warden]).shared(world).start().unwrap());
+    Setup::new(first::Game, [hero], [warden]).shared(world).start().unwrap()
+}
+
+/// The hero wins in four rounds, with 30 - 4 × 6 HP left.
+fn recorded() -> Recorder<first::Game> {
+    let mut recorder = Recorder::new(duel());
     while recorder.run(&mut ()).is_none() {
         recorder.submit(Action::Attack(EntityId::new(1)), &mut ()).unwrap();
     }
@@ -160,4 +163,22 @@ fn a_large_replay_that_goes_another_way_names_the_first_check_that_fails() {
         let replay: Replay<Stock> = serde_json::from_value(replay).unwrap();
         assert_eq!(turn(replay.play(&mut ())), first_check);
     }
+}
+
+#[test]
+fn a_resumed_recording_is_the_one_that_was_never_stopped() {
+    let whole = recorded().replay().unwrap().clone();
+    let attack = Action::Attack(EntityId::new(1));
+    let mut recorder = Recorder::new(duel());
+    while recorder.run(&mut ()).is_none() {
+        let bytes = recorder.replay().unwrap().save().unwrap();
+        let mut stored = Replay::<first::Game>::load(&bytes).unwrap();
+        let without_tables = Recorder::resume(stored.clone()).unwrap_err();
+        assert!(matches!(without_tables, ReplayError::Diverged { turn: 1, .. }));
+
+        stored.shared_mut().powers = [6].into();
+        recorder = Recorder::resume(stored).unwrap();
+        recorder.submit(attack, &mut ()).unwrap();
+    }
+    assert_eq!(recorder.replay().unwrap().save(), whole.save());
 }

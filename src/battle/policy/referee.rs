@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A game's own rules for hits, statuses and actions. Name the type in [`rules!`](crate::rules), as
-/// `type Referee = Mine;`. [The guide](crate::guide::_11_referee) builds one.
+/// `type Referee = Mine;`.
 ///
 /// Every strike goes through [`cover`](Self::cover), [`accuracy`](Self::accuracy) and
 /// [`damage`](Self::damage), in that order: an Attack, a skill's, an announced move's, a counter and
@@ -22,6 +22,8 @@ use crate::{
 /// A referee has no state. It reads the battle and changes nothing, and what it answers must follow
 /// from its arguments alone. Each default is the stock rule, and `()` is the referee that keeps them
 /// all.
+///
+/// Guide: [Your own arithmetic](crate::guide::referee).
 ///
 /// ```
 /// use miniboss::*;

@@ -12,7 +12,6 @@ use crate::{
 };
 
 /// An order of turns. Name the type in [`rules!`](crate::rules), as `type Schedule = Mine;`.
-/// [The guide](crate::guide::_12_schedules) teaches it.
 ///
 /// Time runs in ticks. A schedule only says when an entity is [due](Self::due), and the battle keeps
 /// the queue. The earliest acts. Ties go to the higher priority, then to the higher SPD as it was
@@ -20,6 +19,8 @@ use crate::{
 ///
 /// A schedule has no state. It reads the battle and changes nothing, and what it answers must follow
 /// from its arguments alone. Whatever it answers, the battle ends.
+///
+/// Guide: [Your own order of turns](crate::guide::schedules).
 ///
 /// ```
 /// use miniboss::{schedule::*, *};
@@ -114,6 +115,8 @@ pub enum When<R: Rules> {
 }
 
 /// When entities [plan](crate::Controller::plan). One that is stunned or has a claim does not.
+///
+/// Guide: [Plans](crate::guide::plans).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

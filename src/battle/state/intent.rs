@@ -5,6 +5,8 @@ use crate::{battle::rules::Rules, damage::Strike};
 
 /// An entity's next action, as it [announces](crate::Ctx::announce) it.
 ///
+/// Guide: [Writing a boss](crate::guide::_06_bosses).
+///
 /// ```
 /// use miniboss::{EntityId, Intent, Stock, Telegraph};
 ///
@@ -29,7 +31,8 @@ pub struct Intent<R: Rules> {
     ///
     /// Strikes with no target hit every opponent, targetable or not.
     pub target: Option<EntityId>,
-    /// Each blow, which a UI can [preview](crate::Battle::preview).
+    /// Each blow. A [preview](crate::Battle::preview) shows what it would do now, but statuses may
+    /// change before it lands.
     pub strike: Strike,
     /// How many blows. 0 for an action that is not an attack.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]

@@ -13,6 +13,8 @@ use crate::{
 /// An entity that is ready for battle: for a [`Setup`](crate::Setup), or to
 /// [summon](crate::Ctx::summon). Its figures are checked as it joins.
 ///
+/// Guide: [A first battle](crate::guide::_01_first_battle).
+///
 /// ```
 /// use miniboss::*;
 ///

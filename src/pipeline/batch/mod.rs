@@ -32,6 +32,8 @@ impl<'a, T: Stack> Rows<'a, T> {
 /// [`Hit`](crate::Hit) and its [rebound](crate::DamageEvent::rebound). Statuses that are not
 /// [`BRANCH_FREE`](crate::Status::BRANCH_FREE) run a row at a time, and do not slow the others.
 ///
+/// Guide: [Batches](crate::guide::batches).
+///
 /// ```
 /// use miniboss::{Batch, DamageColumns, EffectColumns, Effects, Enrage, Lasts, Reflect, Rows, Shield};
 ///

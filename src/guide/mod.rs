@@ -1,0 +1,47 @@
+// The pages are Markdown files that must read well on their own too, so each defines all its links,
+// and those to other pages lead to files. Markdown takes a label's first definition, so what goes
+// before a page here overrides them: `pages.md` leads to modules, and `without-serde.md` leads from
+// an item that this build lacks to the list of features.
+#![doc = include_str!("pages.md")]
+#![doc = include_str!("../../docs/guide/README.md")]
+
+/// A page's examples are tested only if the feature that they need is on.
+macro_rules! pages {
+    ($($module:ident $file:literal $(needs $feature:literal)?;)*) => {$(
+        #[doc = include_str!("pages.md")]
+        #[cfg_attr(not(feature = "serde"), doc = include_str!("without-serde.md"))]
+        #[doc = include_str!(concat!("../../docs/", $file))]
+        $(#[cfg(any(feature = $feature, not(doctest)))])?
+        pub mod $module {}
+    )*};
+}
+
+pages! {
+    _01_first_battle "guide/01-first-battle.md";
+    _02_pipeline "guide/02-pipeline.md";
+    _03_order_in_types "guide/03-order-in-types.md";
+    _04_rules "guide/04-rules.md";
+    _05_statuses "guide/05-statuses.md";
+    _06_bosses "guide/06-bosses.md";
+    _07_players "guide/07-players.md";
+    _08_saves "guide/08-saves.md" needs "serde";
+    _09_embedding "guide/09-embedding.md";
+    _10_performance "guide/10-performance.md";
+    batches "guide/batches.md";
+    cards "guide/cards.md";
+    glossary "guide/glossary.md";
+    how_to "guide/how-to.md";
+    minibosses "guide/minibosses.md";
+    network "guide/network.md" needs "serde";
+    odds "guide/odds.md";
+    plans "guide/plans.md";
+    referee "guide/referee.md";
+    replays "guide/replays.md" needs "serde";
+    reserves "guide/reserves.md";
+    schedules "guide/schedules.md";
+    search "guide/search.md";
+    simulation "guide/simulation.md";
+    skills "guide/skills.md";
+    data_files "data-files.md";
+    save_format "save-format.md";
+}
