@@ -89,7 +89,7 @@ impl<'de> Reader<'de> {
     #[inline(always)]
     pub(super) fn unsigned(&mut self) -> Result<u64, Fault> {
         match self.rest {
-            [..=ONE_BYTE, ..] => self.decode::<u8>().map(u64::from),
+            [0..=ONE_BYTE, ..] => self.decode::<u8>().map(u64::from),
             _ => self.decode(),
         }
     }

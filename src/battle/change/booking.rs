@@ -30,7 +30,8 @@ impl<R: Rules> Battle<R> {
     #[inline(always)]
     fn book(&mut self, at: usize, when: When<R>) {
         let entity = &self.roster[at];
-        self.agenda.get_mut().into_iter().for_each(|agenda| agenda.is_asking = true);
+        let Some(agenda) = self.agenda.get_mut() else { return };
+        agenda.is_asking = true;
         let due = R::Schedule::due(entity, when, self);
         let Some(agenda) = self.agenda.get_mut() else { return };
         agenda.is_asking = false;
@@ -48,7 +49,9 @@ impl<R: Rules> Battle<R> {
             agenda.fit(&self.roster);
             agenda.arrivals.clear();
             self.for_living(|battle, at| battle.book(at, When::Entered));
-            self.agenda.get_mut().into_iter().for_each(|agenda| agenda.is_open = true);
+            if let Some(agenda) = self.agenda.get_mut() {
+                agenda.is_open = true;
+            }
         } else if !agenda.arrivals.is_empty() {
             let mut arrivals = mem::take(&mut agenda.arrivals);
             arrivals.sort_unstable();
