@@ -19,6 +19,8 @@ mod mayhem;
 mod mayhem_properties;
 mod minibosses;
 mod order;
+#[path = "../games/pantry.rs"]
+mod pantry;
 mod presence;
 mod properties;
 mod reactions;

@@ -8,6 +8,7 @@ use super::games::{Plotted, forecast, idle, player, unit};
 use crate::{
     facts::*,
     lab::{A, B, C, D, Fight, fight},
+    pantry::{Pantry, Potion},
     script::{self, Do},
 };
 
@@ -36,43 +37,6 @@ fn defend_goes_first_and_ends_with_the_round() {
     );
     assert_eq!(fight.command(Action::Attack(B)).run().hp(), [85, 90]);
     assert_eq!(fight.order(), "|AB|BA|");
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Potion;
-
-impl fmt::Display for Potion {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("Potion")
-    }
-}
-
-impl Skill<Pantry> for Potion {
-    type Error = fmt::Error;
-
-    fn check(
-        &self,
-        _: &Entity<Pantry>,
-        battle: &Battle<Pantry>,
-    ) -> Result<(), Refusal<fmt::Error>> {
-        if *battle.shared() > 0 { Ok(()) } else { Err(Refusal::Skill(fmt::Error)) }
-    }
-
-    fn perform(&self, ctx: &mut Ctx<Pantry>) {
-        *ctx.shared_mut() -= 1;
-        ctx.heal(ctx.id(), 5);
-    }
-}
-
-rules! {
-    pub struct Pantry {
-        type Effects = Effects<(), (), (), Guard>;
-        enum PantryMind { Player(Player) }
-        type Skill = Potion;
-        type Shared = u32;
-        type Schedule = schedule::Planned;
-    }
 }
 
 /// Three wounded heroes, each faster than the last, and one potion.

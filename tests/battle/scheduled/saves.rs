@@ -3,13 +3,14 @@
 use miniboss::{schedule::*, *};
 use serde_json::{Value, json};
 
-use super::planned::{Pantry, Potion, pantry};
+use super::planned::pantry;
 use crate::{
     chaos::Choices,
     lab::{A, B},
     mayhem::{
         self, ErraticRounds, ErraticTurns, InPhases, InPlannedRounds, InRounds, Mayhem, OnTimeline,
     },
+    pantry::{Pantry, Potion},
     seeded::check,
 };
 

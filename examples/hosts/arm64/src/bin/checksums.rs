@@ -1,0 +1,88 @@
+//! Prints the events and checksums of random battles, and of each stored save played to its end.
+
+#[path = "../../../../../tests/games/chaos.rs"]
+mod chaos;
+#[allow(dead_code, reason = "one of its games is enough")]
+#[path = "../../../../../tests/games/mayhem.rs"]
+mod mayhem;
+#[path = "../../../../../tests/games/pantry.rs"]
+mod pantry;
+#[path = "../../../../../tests/games/schedules.rs"]
+mod schedules;
+
+use std::{error::Error, fs, path::Path};
+
+use chaos::{Chaos, Choices};
+use host_arm64::{digest, introduce};
+use miniboss::*;
+use pantry::Pantry;
+
+type Fallible<T> = Result<T, Box<dyn Error>>;
+
+fn main() -> Fallible<()> {
+    introduce();
+    for seed in 0..200 {
+        let choices = &mut Choices(seed);
+        let battle = if seed % 100 == 0 { choices.crowd() } else { choices.battle() };
+        let played = finish(battle, |battle, events| _ = choices.advance(battle, events))?;
+        println!("battle {seed}: {played}");
+    }
+    for seed in 0..50 {
+        let choices = &mut Choices(seed);
+        let battle = mayhem::battle::<mayhem::OnTimeline>(choices);
+        let played = finish(battle, |battle, events| mayhem::advance(choices, battle, events))?;
+        println!("timeline {seed}: {played}");
+    }
+
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../tests/data");
+    for format in names(&data)?.iter().filter(|name| name.starts_with("format-")) {
+        for name in names(&data.join(format))? {
+            let bytes = fs::read(data.join(format).join(&name))?;
+            println!("{format}/{name}: {}", stored(&name, &bytes)?);
+        }
+    }
+    Ok(())
+}
+
+fn names(folder: &Path) -> Fallible<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        names.push(entry?.file_name().to_string_lossy().into_owned());
+    }
+    names.sort();
+    Ok(names)
+}
+
+fn stored(name: &str, bytes: &[u8]) -> Fallible<String> {
+    match name {
+        "stock.save" => resume::<Stock>(BattleEngine::load(bytes)?),
+        "stock.json" => resume::<Stock>(serde_json::from_slice(bytes)?),
+        "game.save" => resume::<Chaos>(BattleEngine::load(bytes)?),
+        "game.replay" => resume::<Chaos>(Replay::load(bytes)?.play(&mut Vec::new())?),
+        "planned.save" => resume::<Pantry>(BattleEngine::load(bytes)?),
+        _ => Err(format!("the rules of {name} are not known here").into()),
+    }
+}
+
+/// Saves a battle again, and plays it out with default actions.
+fn resume<R: Savable>(battle: BattleEngine<R>) -> Fallible<String> {
+    let saved = digest(battle.save()?);
+    let played = finish(battle, |battle, events| match battle.prompt() {
+        Some(prompt) => assert!(battle.submit(prompt.default_action(), events).is_ok()),
+        None => _ = battle.step(events),
+    })?;
+    Ok(format!("saves as {saved}, {played}"))
+}
+
+/// Digests every event to the end of a battle, and its checksum after each `advance`.
+fn finish<R: Savable>(
+    mut battle: BattleEngine<R>,
+    mut advance: impl FnMut(&mut BattleEngine<R>, &mut Vec<Event<R>>),
+) -> Fallible<String> {
+    let (mut events, mut checksums) = (Vec::new(), vec![battle.checksum()?]);
+    while battle.outcome().is_none() {
+        advance(&mut battle, &mut events);
+        checksums.push(battle.checksum()?);
+    }
+    Ok(format!("events {}, checksums {}", digest(events), digest(checksums)))
+}
