@@ -228,3 +228,22 @@ fn a_state_of_none_survives_toml_which_cannot_write_it() {
         assert_eq!(toml::from_str(&toml::to_string(&effects).unwrap()), Ok(effects));
     }
 }
+
+#[test]
+fn a_number_of_128_bits_is_read_if_it_fits_and_is_never_a_ratio() {
+    use serde::de::{IntoDeserializer, value::Error};
+
+    fn read<T: DeserializeOwned>(from: impl IntoDeserializer<'static, Error>) -> Option<T> {
+        T::deserialize(from.into_deserializer()).ok()
+    }
+    assert_eq!([read(7u128), read(7i128)], [Some(EntityId::new(7)); 2]);
+    assert_eq!([read::<EntityId>(u128::MAX), read(i128::MIN)], [None; 2]);
+    assert_eq!([read::<Ratio>(30u128), read(30i128)], [None; 2]);
+}
+
+#[test]
+fn a_controller_with_no_settings_refuses_a_list_of_them() {
+    assert!(serde_json::from_str::<StockController>(r#"{ "Player": [] }"#).is_ok());
+    let error = serde_json::from_str::<StockController>(r#"{ "Player": [1] }"#).unwrap_err();
+    assert!(error.to_string().contains("an empty table"), "{error}");
+}

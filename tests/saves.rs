@@ -556,3 +556,9 @@ mod stored {
         assert_eq!(Replay::<Chaos>::load(&one).unwrap().save(), Ok(two));
     }
 }
+
+#[test]
+fn a_file_that_claims_to_be_only_its_header_is_cut_short() {
+    let error = BattleEngine::<Stock>::load(b"MBSV\x02\0\x0a\0\0\0").unwrap_err();
+    assert!(matches!(error, LoadError::Truncated { expected: 18, found: 10, .. }), "{error}");
+}

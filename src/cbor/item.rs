@@ -195,3 +195,27 @@ impl<'de> dec::Read<'de> for Reader<'de> {
         self.rest = self.rest.get(count..).unwrap_or_default();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_taken_only_if_every_byte_of_it_is_there() {
+        for len in 1..usize::from(ONE_BYTE) {
+            let name = &"abcdefghijklmnopqrstuvw"[..len];
+            let item = [&[major::STRING << 5 | len as u8], name.as_bytes()].concat();
+            let mut reader = Reader::new(&item);
+            assert!(reader.take_text(name) && reader.rest().is_empty(), "{name}");
+            for at in 0..item.len() {
+                let mut other = item.clone();
+                other[at] ^= 0x20;
+                assert!(!Reader::new(&other).take_text(name), "byte {at} of {name}");
+            }
+        }
+        // From 24 up, a head is no length: it says that one follows.
+        let long = "x".repeat(ONE_BYTE.into());
+        let item = [&[major::STRING << 5 | ONE_BYTE], long.as_bytes()].concat();
+        assert!(!Reader::new(&item).take_text(&long));
+    }
+}

@@ -208,3 +208,29 @@ impl<F: Flavor> ser::SerializeMap for Items<'_, F> {
         self.mark(false)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec::Vec;
+
+    use postcard::ser_flavors::AllocVec;
+
+    use super::*;
+
+    fn bytes(write: impl FnOnce(&mut Marking<AllocVec>) -> Result<()>) -> Vec<u8> {
+        let postcard = postcard::Serializer { output: AllocVec::new() };
+        let mut to = Marking { postcard, marks_skips: true };
+        write(&mut to).unwrap();
+        to.postcard.output.finalize().unwrap()
+    }
+
+    // Checksums are promised, so these bytes must never change.
+    #[test]
+    fn only_a_list_or_a_map_of_unknown_length_has_marks() {
+        let uncounted = || [7u8, 8].into_iter().filter(|_| true);
+        assert_eq!(bytes(|to| to.collect_seq([7u8, 8])), [2, 7, 8]);
+        assert_eq!(bytes(|to| to.collect_seq(uncounted())), [1, 7, 1, 8, 0]);
+        assert_eq!(bytes(|to| to.collect_map(uncounted().zip([5u8, 6]))), [1, 7, 5, 1, 8, 6, 0]);
+        assert_eq!(bytes(|to| to.collect_str(&42)), [2, b'4', b'2']);
+    }
+}

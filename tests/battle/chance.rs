@@ -96,3 +96,9 @@ fn the_templates_and_a_battle_with_no_spread_draw_nothing() {
     (0..6).for_each(|_| _ = busy.command(Action::Attack(B)));
     assert_eq!(rolls(busy), rolls(Fight::of(duel(5))));
 }
+
+#[test]
+fn a_policys_rolls_differ_for_every_bit_of_the_seed() {
+    let roll = |seed| Rolls::seeded(seed, |rolls| rolls.roll(u32::MAX));
+    assert!((0..64).all(|bit| roll(1 << bit) != roll(0)));
+}

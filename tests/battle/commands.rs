@@ -128,3 +128,13 @@ mod inventory {
         assert_eq!(check(&mut fight, Action::Skill(Potion(A))), Err(Refusal::Skill(EmptyBag)));
     }
 }
+
+#[test]
+fn different_commands_hash_apart() {
+    use std::hash::{BuildHasher, RandomState};
+
+    let hasher = RandomState::new();
+    let commands = [Action::<Stock>::Attack(A), Action::Attack(B), Action::Pick(A), Action::Pass];
+    let hashes = commands.map(|command| hasher.hash_one(command));
+    assert_eq!(std::collections::HashSet::from(hashes).len(), 4);
+}

@@ -136,3 +136,25 @@ fn a_carried_miniboss_starts_afresh() {
         assert_eq!(telegraphs(&against(first.get(B).carry(), 4)), telegraphs(&first));
     }
 }
+
+#[test]
+fn a_controller_runs_in_an_enum_too_large_to_be_inlined() {
+    #[derive(Clone, Debug)]
+    struct Unused<const N: u8>;
+
+    impl<const N: u8> Controller<Game> for Unused<N> {}
+
+    macro_rules! game {
+        ($($variant:ident $number:literal)*) => {
+            rules! {
+                struct Game {
+                    type Effects = Effects<Shield, (), ()>;
+                    enum Mind { $($variant(Unused<$number>),)* Warden(ShieldedMiniboss) }
+                }
+            }
+        };
+    }
+    game!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11 M 12 N 13 O 14 P 15);
+    let fight = fight::<Game>([Spawn::new("Hero", Stats::default())], [shielded_miniboss()]);
+    assert_eq!(fight.get(B).status(Shield), Some(36));
+}

@@ -115,3 +115,18 @@ fn a_party_is_carried_wounded_or_fallen() {
     let third = fight([first.get(B).carry().effects(*first.get(B).effects())], [dummy("C", 9)]);
     assert_eq!(third.get(A).status(Shield), Some(45));
 }
+
+#[test]
+fn a_crowd_keeps_its_order_and_its_targets_as_most_of_its_adds_go() {
+    let mut fight = fight([player("A", 9, 9)], [dummy("B", 9)]);
+    fight.act(|ctx| (0..200).for_each(|_| _ = ctx.summon(dummy("Add", 1)).unwrap()));
+    fight.act(|ctx| {
+        for number in (2..202).filter(|number| number % 3 != 0) {
+            assert!(ctx.dismiss(EntityId::new(number)));
+        }
+    });
+    let numbers = |one: &Entity<Lab>| one.id().number();
+    let kept = (3..202).step_by(3);
+    assert!(fight.battle.living(Side::Party).map(numbers).eq((0..1).chain(kept.clone())));
+    assert!(fight.battle.waiting().map(numbers).eq((1..2).chain(kept)));
+}

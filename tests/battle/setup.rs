@@ -151,3 +151,13 @@ fn a_game_can_convert_its_own_types_to_its_enum_of_controllers() {
     assert!(matches!(Mind::from(Ratio::ONE), Mind::Enraged(_)));
     assert!(matches!(Mind::from(Gamepad), Mind::Player(_)));
 }
+
+#[test]
+fn a_setup_has_a_limit_on_recipes() {
+    let keys = 0..limits::MAX_SETUP;
+    let full =
+        keys.fold(with(dummy("", 1)), |setup, key| setup.recipe(key.to_string(), dummy("", 1)));
+    assert!(full.clone().start().is_ok());
+    let past = full.recipe("one more", dummy("", 1));
+    assert_eq!(refusal(past), "there are 65537 recipes, and the limit is 65536");
+}

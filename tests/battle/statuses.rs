@@ -267,3 +267,17 @@ fn the_rounds_end_outlasts_only_the_turn_in_progress() {
         assert_eq!(merged(Lasts::Turns(2_000_000_012), turns), Lasts::Turns(2_000_000_012 - turns));
     }
 }
+
+#[test]
+fn a_status_that_everyone_joins_with_ends_with_the_first_round() {
+    let guarded = |name| dummy(name, 9).status(Guard, (), Lasts::UntilRoundEnd);
+    let mut fight = fight([guarded("A")], [guarded("B")]);
+    assert_eq!(lasts(fight.turns(2), A), Some(Lasts::UntilRoundEnd));
+    assert_eq!(lasts(fight.turns(1), A), None);
+}
+
+#[test]
+fn a_status_leaves_a_games_own_stats_alone_unless_it_says_otherwise() {
+    let fight = fight([dummy("A", 9).status(Shield, 5, Lasts::Forever)], [dummy("B", 9)]);
+    assert_eq!(fight.get(A).game_stat(0, 7), 7);
+}

@@ -110,6 +110,7 @@ fn what_formats_with_names_often_lose_is_kept() {
             text: (char, String),
             keys: BTreeMap<(EntityId, Option<Ratio>), [u8; 2]>,
             address: Option<std::net::IpAddr>,
+            bytes: std::ffi::CString,
         }
     }
     version!(Game, Awkward, ());
@@ -122,6 +123,7 @@ fn what_formats_with_names_often_lose_is_kept() {
         text: ('€', "a\0b".into()),
         keys: BTreeMap::from([((EntityId::new(3), Some(Ratio::ONE)), [0, 255])]),
         address: Some([192, 0, 2, 1].into()),
+        bytes: c"\xff raw".into(),
     };
     assert_eq!(round_trip(Game, awkward), 2);
 }

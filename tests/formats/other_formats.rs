@@ -103,6 +103,7 @@ fn a_bare_number_is_no_ratio_outside_a_battle_from_a_compact_format() {
     let mut text = serde_json::to_value(&battle).unwrap();
     let wrapped = |inner: &Value| json!({ "screen": "Fight", "inner": inner });
     assert!(through_cbor(&Tagged::Fight { inner: battle }).is_ok());
+    assert!(serde_json::from_str::<Ratio>("30").is_err(), "that battle's form has outlasted it");
 
     text["entities"][1]["body"]["controller"]["Shielded"]["shield"] = json!(30);
     let in_battle = serde_json::from_value::<Tagged<BattleEngine<Stock>>>(wrapped(&text)).map(drop);

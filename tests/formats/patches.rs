@@ -101,12 +101,24 @@ fn a_variant_that_is_gone_but_in_use_is_named() {
 
 #[test]
 fn a_number_may_take_any_type_that_holds_it() {
-    type Before = (u32, u32, i64, u128, u32, f32, f64, f64, u32, Option<u8>);
-    type Later = (i32, u8, i8, u16, f32, f64, f32, u32, Option<u64>, u8);
-    let before = (70_000, 255, -128, 9, 1 << 24, 0.1, 0.5, 200.0, 7, Some(8));
+    type Before = (u32, u32, i64, u128, u32, f32, f64, f64, u32, Option<u8>, (f32, i8));
+    type Later = (i32, u8, i8, u16, f32, f64, f32, u32, Option<u64>, u8, (i8, f32));
+    let before = (70_000, 255, -128, 9, 1 << 24, 0.1, 0.5, 200.0, 7, Some(8), (-3.0, -4));
     assert_eq!(
         patched!(Some(before), Option<Before> => Option<Later>),
-        Ok(Some((70_000, 255, -128, 9, 16_777_216.0, 0.1_f32.into(), 0.5, 200, Some(7), 8)))
+        Ok(Some((
+            70_000,
+            255,
+            -128,
+            9,
+            16_777_216.0,
+            0.1_f32.into(),
+            0.5,
+            200,
+            Some(7),
+            8,
+            (-3, -4.0)
+        )))
     );
 }
 
@@ -124,6 +136,7 @@ fn a_type_that_cannot_hold_the_value_names_the_entity_and_the_field() {
 
 #[test]
 fn no_value_is_rounded_cut_or_taken_for_another_kind() {
+    saved! { enum Bare { #[default] Thief } }
     // One field is set at a time.
     macro_rules! refused {
         ($($field:ident: $value:expr, $old:ty => $new:ty;)*) => {
@@ -155,7 +168,27 @@ fn no_value_is_rounded_cut_or_taken_for_another_kind() {
         index: 0, u8 => Class;
         keyed: BTreeMap::from([(0, 1)]), BTreeMap<u8, u8> => Class;
         emptied: Some(5), Option<u8> => ();
+        odd_negative: -(1 << 24) - 1, i32 => f32;
+        vague: (1u64 << 53) as f64, f64 => u64;
+        unpacked: Class::Thief(2), Class => Bare;
     }
+}
+
+#[test]
+fn a_place_in_a_map_is_named_by_its_key_or_else_its_position() {
+    type Maps<T> = (BTreeMap<i8, T>, BTreeMap<(u8, u8), T>, Vec<Vec<T>>);
+    let place = |maps| match patched!(maps, Maps<i32> => Maps<u32>) {
+        Err(LoadError::Unreadable { place, .. }) => place.replace(" of entity 1 (Warden)", ""),
+        other => panic!("{other:?}"),
+    };
+    let broken: [Maps<i32>; 4] = [
+        ([(7, -1)].into(), [].into(), vec![]),
+        ([(-7, -1)].into(), [].into(), vec![]),
+        ([].into(), [((0, 0), 0), ((0, 1), -1)].into(), vec![]),
+        ([].into(), [].into(), vec![vec![], vec![0, -1]]),
+    ];
+    let expected = ["`data.0.7`", "`data.0.-7`", "`data.1.(entry 1)`", "`data.2.1.1`"];
+    assert_eq!(broken.map(place), expected);
 }
 
 #[test]

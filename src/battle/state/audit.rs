@@ -23,3 +23,18 @@ impl<R: Rules> Battle<R> {
         }
     }
 }
+
+#[cfg(all(test, debug_assertions))]
+mod tests {
+    use crate::{Setup, Spawn, Stats, Stock, battle::state::order::Seat};
+
+    #[test]
+    #[should_panic(expected = "have places")]
+    fn a_turn_is_followed_by_an_audit() {
+        let fighter = || Spawn::new("Someone", Stats::new(99, 1, 0, 1));
+        let mut engine = Setup::new(Stock, [fighter(), fighter()], [fighter()]).start().unwrap();
+        (0..2).for_each(|_| _ = engine.step(&mut ()));
+        engine.battle.roster[2].seat = Seat::NONE;
+        engine.step(&mut ());
+    }
+}

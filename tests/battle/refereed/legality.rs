@@ -92,3 +92,23 @@ fn a_simulation_answers_prompts_with_what_is_allowed() {
     let start = CHARM.setup([hero().data(1)], [post(9, 0)]).start().unwrap();
     assert_eq!(simulate(&start, 0..3).count(Outcome::EnemiesWon), 3);
 }
+
+#[test]
+fn a_referee_that_overrides_nothing_resists_nothing_and_allows_the_usual() {
+    struct Silent;
+
+    impl Referee<Game> for Silent {}
+
+    rules! {
+        struct Game {
+            type Effects = Effects<Shield, (), ()>;
+            enum Mind { Warden(ShieldedMiniboss) }
+            type Referee = Silent;
+        }
+    }
+    let hero = Spawn::new("Hero", Stats::new(60, 9, 4, 12));
+    let fight = crate::lab::fight::<Game>([hero], [shielded_miniboss()]);
+    assert_eq!(fight.get(B).status(Shield), Some(36));
+    let attack = |target| fight.battle.check(fight.get(A), Action::Attack(target));
+    assert_eq!([B, A].map(attack), [Ok(()), Err(TargetError::WrongSide(A).into())]);
+}

@@ -220,3 +220,18 @@ fn odds_within_odds_leave_the_outer_ways_alone() {
     let way = |seen, fells, percent| ((Some(seen), Some(Ratio::percent(fells))), percent * PERCENT);
     assert_eq!(ways(&odds), [way(50, 9, 10), way(30, 90, 81), ((None, None), 9 * PERCENT)]);
 }
+
+#[test]
+fn a_chance_is_rounded_to_the_nearest_basis_point() {
+    let mut fight = STOCK.fight([hero()], [post(99, 0)]);
+    let odds = fight.run().battle.odds(3, |copy| {
+        let strike = Do(|ctx| {
+            let power = ctx.roll(3);
+            ctx.pierce(B, power);
+        });
+        copy.submit(Action::Skill(strike), &mut ()).unwrap();
+        copy.entity(B).unwrap().hp()
+    });
+    let chances = [odds.chance(|&hp| hp == 99), odds.chance(|&hp| hp < 99)];
+    assert_eq!(chances.map(Ratio::basis_points), [3_333, 6_667]);
+}

@@ -185,3 +185,28 @@ fn prevention_is_the_same_in_a_battle_a_hit_and_a_batch() {
     }
     assert!(prevented.get().iter().all(|&count| count > 50), "too few hits prevent: {prevented:?}");
 }
+
+#[test]
+fn a_preventer_is_not_run_when_a_shield_has_left_no_damage() {
+    struct Blink;
+
+    impl Status for Blink {
+        const NAME: &'static str = "Blink";
+        const PREVENT: Option<Prevent<u32>> = Some(|uses, _, _, _| {
+            *uses += 1;
+            0
+        });
+        type State = u32;
+    }
+
+    impl Passive for Blink {}
+
+    let mut effects = Effects::<Shield, (), (), Blink>::default();
+    effects.apply(Shield, 5, Lasts::Forever);
+    effects.apply(Blink, 0, Lasts::Forever);
+    let uses = [5, 5].map(|power| {
+        Hit::indirect(power).absorb_and_land(&mut effects, &mut 9).finish();
+        effects.status(Blink)
+    });
+    assert_eq!(uses, [Some(0), Some(1)]);
+}

@@ -217,3 +217,14 @@ fn a_plan_is_a_step_whose_reactions_run_and_which_can_end_the_battle() {
     let mut fight = fight([player(1)], [unit(1, snipes)]);
     assert_eq!(fight.turns(1).battle.progress(), Progress::Over(Outcome::EnemiesWon));
 }
+
+#[test]
+fn a_delay_of_nothing_leaves_no_trace() {
+    let state_after = |code: script::Hook<Plotted>| {
+        let mut fight = fight::<Plotted>([player(5)], [unit(1, PLAIN)]);
+        format!("{:?}", fight.act(code).turns(1).battle)
+    };
+    let untouched = state_after(|_| {});
+    assert_eq!(state_after(|ctx| assert!(ctx.delay(B, 0))), untouched);
+    assert_ne!(state_after(|ctx| assert!(ctx.delay(B, 1))), untouched);
+}
