@@ -529,3 +529,34 @@ fn a_merge_that_spends_a_status_ends_it_and_no_other() {
         ["Reflect 50"]
     );
 }
+
+#[test]
+fn a_status_in_a_batch_sees_the_kind_and_the_attack_of_each_hit() {
+    /// Stops nothing, and remembers what it saw.
+    struct Witness;
+
+    impl Status for Witness {
+        const NAME: &'static str = "Witness";
+        type State = Option<(HitKind, u32)>;
+    }
+
+    impl Absorbs for Witness {
+        fn absorb(seen: &mut Self::State, _: u32, hit: &HitView) -> u32 {
+            *seen = Some((hit.kind, hit.attack));
+            0
+        }
+    }
+
+    let mut effects = Effects::<Witness, Reflect, ()>::default();
+    effects.apply(Witness, None, Lasts::Forever);
+    effects.apply(Reflect, Ratio::percent(50), Lasts::Forever);
+    let [mut attackers, mut defenders] = [[effects]; 2].map(EffectColumns::from_iter);
+    Batch::new(
+        Rows::new(&[20], &mut [99], &mut attackers),
+        Rows::new(&[4], &mut [99], &mut defenders),
+    )
+    .run(&mut DamageColumns::default())
+    .unwrap();
+    let seen = [defenders, attackers].map(|columns| columns.get(0)?.status(Witness)?);
+    assert_eq!(seen, [Some((HitKind::Strike, 20)), Some((HitKind::Reflected, 8))]);
+}

@@ -84,11 +84,11 @@ fn variants_may_be_added_removed_and_reordered() {
             Knight { #[serde(default)] horse: bool },
         }
     }
+    let load = |party| patched!(party, Vec<Class> => Vec<Later>);
     let party = vec![Class::Knight, Class::Mage { mana: 4 }, Class::Thief(2)];
-    assert_eq!(
-        patched!(party, Vec<Class> => Vec<Later>),
-        Ok(vec![Later::Knight { horse: false }, Later::Mage, Later::Thief(2)])
-    );
+    assert_eq!(load(party), Ok(vec![Later::Knight { horse: false }, Later::Mage, Later::Thief(2)]));
+    // Variants side by side are not nested, however many there are.
+    assert_eq!(load(vec![Class::Mage { mana: 4 }; 3_000]), Ok(vec![Later::Mage; 3_000]));
 }
 
 #[test]
