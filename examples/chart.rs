@@ -14,7 +14,6 @@ const RATIOS: [(&str, &str); 12] = [
     ("pipeline/boxed", "pipeline/typed"),
     ("pipeline/boxed", "pipeline/batch"),
     ("battle/boxed_quiet", "battle/engine_own_controller"),
-    ("battle/boxed_quiet", "battle/engine_untuned"),
     ("battle/engine_refereed", "battle/engine_own_controller"),
     ("battle/boxed_search", "battle/search"),
     ("battle/engine", "battle/flat"),

@@ -16,23 +16,11 @@ use crate::{
 pub struct Hero;
 
 impl<R: Rules> Controller<R> for Hero {
-    fn listens(&self) -> Listens {
-        Listens::ACT
-    }
-
+    // A game's AI is too large to inline, and the boxed engine cannot inline its own.
+    #[inline(never)]
     fn act(&mut self, ctx: &mut Ctx<R>) -> Choice<R> {
         let target = ctx.living(Side::Enemies).next();
         Choice::Take(target.map_or(Action::Pass, |target| Action::Attack(target.id())))
-    }
-}
-
-/// The same hero, with `listens` left at its default.
-#[derive(Clone, Debug)]
-pub struct Untuned;
-
-impl<R: Rules> Controller<R> for Untuned {
-    fn act(&mut self, ctx: &mut Ctx<R>) -> Choice<R> {
-        Hero.act(ctx)
     }
 }
 
@@ -53,7 +41,6 @@ macro_rules! games {
                 type Effects = Effects<Shield, Reflect, Enrage>;
                 enum $mind {
                     Hero(Hero),
-                    Untuned(Untuned),
                     Shielded(ShieldedMiniboss),
                     Summoner(SummonerMiniboss),
                     Enraged(EnragedMiniboss),
@@ -128,9 +115,9 @@ pub fn play(fight: &Fight) -> Ending {
     play_with::<Stock>(fight, |hero| hero, |battle| _ = battle.run(&mut ()))
 }
 
-pub fn play_recorded(fight: &Fight, events: &mut Vec<Event<Stock>>) -> Ending {
+pub fn play_recorded(fight: &Fight, events: &mut Vec<Event<Game>>) -> Ending {
     events.clear();
-    play_with::<Stock>(fight, |hero| hero, |battle| _ = battle.run(events))
+    play_with::<Game>(fight, |hero| hero.controller(Hero), |battle| _ = battle.run(events))
 }
 
 pub fn play_stepped(fight: &Fight) -> Ending {
@@ -151,10 +138,6 @@ pub fn play_refereed(fight: &Fight) -> Ending {
 
 pub fn play_timeline(fight: &Fight) -> Ending {
     play_with::<Timed>(fight, |hero| hero.controller(Hero), |battle| _ = battle.run(&mut ()))
-}
-
-pub fn play_untuned(fight: &Fight) -> Ending {
-    play_with::<Game>(fight, |hero| hero.controller(Untuned), |battle| _ = battle.run(&mut ()))
 }
 
 impl Position for BattleEngine<Game> {

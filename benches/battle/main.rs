@@ -77,7 +77,6 @@ fn battle(criterion: &mut Criterion) {
     bench(group, "engine_own_controller", fights, library::play_controlled);
     bench(group, "engine_refereed", fights, library::play_refereed);
     bench_against(timeline::ending, group, "engine_timeline", fights, library::play_timeline);
-    bench(group, "engine_untuned", fights, library::play_untuned);
     bench(group, "boxed_quiet", fights, boxed::play_quiet);
     search::both(group, fights);
     group.sample_size(60).measurement_time(Duration::from_secs(18));

@@ -98,6 +98,7 @@ impl<E: Events> Battle<E> {
         statuses.push(held);
     }
 
+    #[inline(always)]
     fn hook<T>(
         &mut self,
         me: usize,
@@ -110,6 +111,7 @@ impl<E: Events> Battle<E> {
     }
 
     /// Stages 3 to 5. Returns the HP lost and the damage reflected.
+    #[inline(always)]
     fn suffer(
         &mut self,
         entity: usize,
@@ -143,6 +145,7 @@ impl<E: Events> Battle<E> {
         (lost, reflected)
     }
 
+    #[inline(always)]
     fn after_loss(&mut self, me: usize) {
         let entity = &mut self.entities[me];
         if entity.hp != 0 {
@@ -186,6 +189,7 @@ impl<E: Events> Battle<E> {
         self.up[0] == 0 || self.up[1] == 0
     }
 
+    #[inline(always)]
     fn take_turn(&mut self, me: usize) {
         self.events.report(|| Event::TurnStarted(me));
         self.entities[me].statuses.iter_mut().for_each(|held| held.fresh = false);
@@ -199,6 +203,9 @@ impl<E: Events> Battle<E> {
             return;
         }
         self.hook(me, |controller, battle| controller.turn_end(battle, me));
+        if self.entities[me].statuses.is_empty() {
+            return;
+        }
         self.entities[me].statuses.retain_mut(|held| {
             let (Some(turns), false) = (&mut held.turns, held.fresh) else { return true };
             *turns -= 1;
@@ -210,10 +217,10 @@ impl<E: Events> Battle<E> {
 
     /// Sets a fight up, and runs the start hooks.
     #[inline(always)]
-    fn start(fight: &Fight, events: E, hero: impl Fn() -> Option<Box<dyn Controller<E>>>) -> Self {
+    fn start(fight: &Fight, events: E) -> Self {
         let mut battle =
             Self { entities: Vec::with_capacity(8), up: [0; 2], order_is_stale: true, events };
-        fight.party.iter().for_each(|&stats| battle.join(true, stats, hero()));
+        fight.party.iter().for_each(|&stats| battle.join(true, stats, Some(Box::new(Hero))));
         let controller: Box<dyn Controller<E>> = match fight.kind {
             Kind::Shielded => Box::new(Shielded),
             Kind::Summoner => Box::new(Summoner(0)),
@@ -263,13 +270,12 @@ impl<E: Events> Battle<E> {
 
 pub fn play(fight: &Fight, events: &mut Vec<Event>) -> Ending {
     events.clear();
-    let mut battle = Battle::start(fight, std::mem::take(events), || None);
+    let mut battle = Battle::start(fight, std::mem::take(events));
     let ending = battle.run();
     *events = battle.events;
     ending
 }
 
-/// With heroes that have controllers, and no events.
 pub fn play_quiet(fight: &Fight) -> Ending {
-    Battle::start(fight, (), || Some(Box::new(Hero))).run()
+    Battle::start(fight, ()).run()
 }

@@ -1,6 +1,6 @@
 //! The boxed engine as a search uses it: a turn at a time, from a deep copy that reuses its boxes.
 
-use super::{Battle, Entity, Held, controllers::Hero};
+use super::{Battle, Entity, Held};
 use crate::{
     fights::{Ending, Fight},
     search::Position,
@@ -48,7 +48,7 @@ impl Clone for Entity<()> {
 
 impl Position for Paused {
     fn start(fight: &Fight) -> Self {
-        let battle = Battle::start(fight, (), || Some(Box::new(Hero)));
+        let battle = Battle::start(fight, ());
         Self { battle, order: Vec::with_capacity(8), next: 0, rounds: 0, turns: 0 }
     }
 

@@ -1,0 +1,196 @@
+//! The keeper's turn, and what each card does.
+
+use std::fmt;
+
+use arrayvec::ArrayVec;
+use miniboss::*;
+
+use super::{Game, statuses::*};
+use crate::{
+    deck::{Card, DEALT, ENERGY, shuffle},
+    moves::FOES,
+};
+
+/// Deals a hand as the turn starts, and clears it as the turn ends. `Player` beside it prompts.
+#[derive(Clone, Debug)]
+pub struct Keeper;
+
+impl Controller<Game> for Keeper {
+    fn turn_start(&mut self, ctx: &mut Ctx<Game>) {
+        ctx.shared_mut().energy = ENERGY;
+        draw(ctx, DEALT);
+    }
+
+    fn turn_end(&mut self, ctx: &mut Ctx<Game>) {
+        // A player who passes in place of burning a card has wasted the Jettison.
+        if std::mem::take(&mut ctx.shared_mut().must_burn) {
+            ctx.shared_mut().discard(Card::Jettison);
+        }
+        while let Some(card) = ctx.shared_mut().hand.pop() {
+            if card == Card::Kelp { salvage(ctx) } else { ctx.shared_mut().discard(card) }
+        }
+    }
+
+    fn react(&mut self, ctx: &mut Ctx<Game>, event: &Event<Game>) {
+        if let Event::StatusApplied { status, .. } = event
+            && status.name == Shield::NAME
+            && let Some(damage) = ctx.me().status(Barbs)
+        {
+            let drawn = ctx.roll(ctx.living(Side::Enemies).count() as u32);
+            let foe = ctx.living(Side::Enemies).nth(drawn as usize).map(Entity::id);
+            foe.and_then(|foe| ctx.damage(foe, damage));
+        }
+    }
+}
+
+/// A command. It names the card as well as its place in the hand, for those who hear of it later.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Play {
+    Card { slot: u8, card: Card, target: EntityId },
+    Burn { slot: u8, card: Card },
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Unplayable {
+    #[error("that card is not in your hand")]
+    NotInHand,
+    #[error("you have too little energy")]
+    TooDear,
+    #[error("first burn a card")]
+    MustBurn,
+    #[error("nothing lets you burn a card now")]
+    CannotBurn,
+}
+
+impl Skill<Game> for Play {
+    type Error = Unplayable;
+
+    fn candidates(_: &Entity<Game>, battle: &Battle<Game>) -> impl Iterator<Item = Self> {
+        let piles = battle.shared();
+        let hand = (0..).zip(piles.hand.iter().copied());
+        hand.filter(|(_, card)| piles.must_burn || card.cost() <= piles.energy).flat_map(
+            move |(slot, card)| {
+                let is_aimed = card.is_aimed() && !piles.must_burn;
+                battle.living(if is_aimed { Side::Enemies } else { Side::Party }).map(move |one| {
+                    if piles.must_burn {
+                        Self::Burn { slot, card }
+                    } else {
+                        Self::Card { slot, card, target: one.id() }
+                    }
+                })
+            },
+        )
+    }
+
+    fn check(&self, user: &Entity<Game>, battle: &Battle<Game>) -> Result<(), Refusal<Unplayable>> {
+        let piles = battle.shared();
+        let (Self::Card { slot, card, .. } | Self::Burn { slot, card }) = *self;
+        let cause = match *self {
+            _ if piles.hand.get(usize::from(slot)) != Some(&card) => Unplayable::NotInHand,
+            Self::Burn { .. } if piles.must_burn => return Ok(()),
+            Self::Burn { .. } => Unplayable::CannotBurn,
+            Self::Card { .. } if piles.must_burn => Unplayable::MustBurn,
+            Self::Card { .. } if card.cost() > piles.energy => Unplayable::TooDear,
+            Self::Card { target, .. } => {
+                if card.is_aimed() {
+                    battle.opponent(user, target)?;
+                }
+                return Ok(());
+            }
+        };
+        Err(Refusal::Skill(cause))
+    }
+
+    fn perform(&self, ctx: &mut Ctx<Game>) {
+        ctx.grant_action();
+        match *self {
+            Self::Card { slot, card, target } => play(ctx, slot, card, target),
+            Self::Burn { slot, .. } => jettison(ctx, Some(slot)),
+        }
+    }
+}
+
+impl fmt::Display for Play {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Card { card, .. } => write!(f, "{card:?}"),
+            Self::Burn { card, .. } => write!(f, "{card:?} as fuel"),
+        }
+    }
+}
+
+fn play(ctx: &mut Ctx<Game>, slot: u8, card: Card, foe: EntityId) {
+    let piles = ctx.shared_mut();
+    piles.hand.remove(slot.into());
+    piles.energy -= card.cost();
+    match card {
+        Card::Jab => _ = ctx.strike(foe, 6),
+        Card::OneTwo => _ = ctx.strike_times(foe, 5, 2),
+        Card::Feint => {
+            ctx.strike(foe, 8);
+            draw(ctx, 1);
+        }
+        Card::Harpoon => {
+            ctx.strike(foe, 9);
+            ctx.apply(foe, Exposed, (), Lasts::Turns(2));
+        }
+        Card::Undertow => {
+            ctx.strike(foe, 11);
+            ctx.apply(foe, Sapped, (), Lasts::Turns(2));
+        }
+        Card::Flare => {
+            ctx.strike_all(4, Entity::opposes);
+            let foes: ArrayVec<_, FOES> = ctx.living(Side::Enemies).map(Entity::id).collect();
+            for foe in foes {
+                ctx.apply(foe, Exposed, (), Lasts::Turns(1));
+            }
+        }
+        Card::Brace => {
+            let footing = ctx.me().status(Footing).unwrap_or(0);
+            ctx.gain(Shield, 5_u32.saturating_add_signed(footing), Lasts::UntilNextTurn);
+        }
+        Card::Jettison => {
+            return match ctx.shared().hand.len() {
+                0 => jettison(ctx, None),
+                1 => jettison(ctx, Some(0)),
+                _ => ctx.shared_mut().must_burn = true,
+            };
+        }
+        Card::Resolve => _ = ctx.gain(Might, 2, Lasts::Forever),
+        Card::Salvage => _ = ctx.gain(Salvage, 3, Lasts::Forever),
+        Card::Barbs => _ = ctx.gain(Barbs, 4, Lasts::Forever),
+        Card::Kelp => {}
+    }
+    if !card.is_boon() {
+        ctx.shared_mut().discard(card);
+    }
+}
+
+/// Burns the card in `slot`, if there is one, and draws two.
+fn jettison(ctx: &mut Ctx<Game>, slot: Option<u8>) {
+    if let Some(slot) = slot {
+        ctx.shared_mut().hand.remove(slot.into());
+        salvage(ctx);
+    }
+    draw(ctx, 2);
+    let piles = ctx.shared_mut();
+    piles.must_burn = false;
+    piles.discard(Card::Jettison);
+}
+
+fn salvage(ctx: &mut Ctx<Game>) {
+    if let Some(block) = ctx.me().status(Salvage) {
+        ctx.gain(Shield, block, Lasts::UntilNextTurn);
+    }
+}
+
+fn draw(ctx: &mut Ctx<Game>, count: u32) {
+    let owed = ctx.shared_mut().draw(count);
+    if owed > 0 {
+        // Taken out, because rolling borrows `ctx`.
+        let mut cards = ctx.shared_mut().take_discards();
+        shuffle(&mut cards, |bound| ctx.roll(bound));
+        ctx.shared_mut().restock(cards);
+        ctx.shared_mut().draw(owed);
+    }
+}
