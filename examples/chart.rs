@@ -10,11 +10,12 @@ use serde_json::Value;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const RATIOS: [(&str, &str); 12] = [
+const RATIOS: &[(&str, &str)] = &[
     ("pipeline/boxed", "pipeline/typed"),
     ("pipeline/boxed", "pipeline/batch"),
     ("battle/boxed_quiet", "battle/engine_own_controller"),
     ("battle/engine_refereed", "battle/engine_own_controller"),
+    ("battle/engine_timeline", "battle/engine_own_controller"),
     ("battle/boxed_search", "battle/search"),
     ("battle/engine", "battle/flat"),
     ("battle/boxed", "battle/engine_events"),
@@ -22,13 +23,15 @@ const RATIOS: [(&str, &str); 12] = [
     ("battle/entities_4096", "battle/entities_64"),
     ("battle/recorded_500", "battle/unrecorded_500"),
     ("battle/simulate_threads_1", "battle/simulate_threads_2"),
+    ("cards/engine", "cards/flat"),
+    ("cards/engine_tuned", "cards/flat"),
 ];
 
 /// Each benchmark's fastest sample, in nanoseconds for one element. On a shared machine noise only
 /// ever adds time, and it comes in spells long enough to move a median.
 fn read(criterion: &Path) -> Result<BTreeMap<String, f64>> {
     let mut times = BTreeMap::new();
-    for group in ["pipeline", "battle"] {
+    for group in ["pipeline", "battle", "cards"] {
         let folder = criterion.join(group);
         let entries = fs::read_dir(&folder)
             .map_err(|error| format!("{}: {error}; run `cargo bench` first", folder.display()))?;
@@ -59,30 +62,36 @@ fn read(criterion: &Path) -> Result<BTreeMap<String, f64>> {
 }
 
 fn draw(times: &BTreeMap<String, f64>, path: &Path) -> Result<()> {
-    let panels = [
-        ("pipeline", "Nanoseconds for a hit", ["boxed", "flat", "typed", "batch"]),
-        ("battle", "For a turn, setup included", ["boxed", "engine_events", "engine", "flat"]),
+    let panels: [(&str, &str, &[&str]); 4] = [
+        ("pipeline", "Nanoseconds for a hit", &["boxed", "flat", "typed", "batch"]),
         (
             "battle",
-            "With heroes under controllers",
-            ["boxed_quiet", "engine_own_controller", "boxed_search", "search"],
+            "For a turn, setup included",
+            &["boxed_quiet", "engine_own_controller", "boxed", "engine_events"],
         ),
+        ("battle", "For a turn of a search", &["boxed_search", "search"]),
+        ("cards", "For a command in a card game", &["flat", "engine", "engine_tuned"]),
     ];
-    let canvas = SVGBackend::new(path, (790, 600)).into_drawing_area();
+    let height = |names: &[&str]| 64 + 34 * names.len() as u32;
+    let total = panels.iter().map(|(.., names)| height(names)).sum();
+    let canvas = SVGBackend::new(path, (790, total)).into_drawing_area();
     canvas.fill(&WHITE)?;
     let label = |align| TextStyle::from(("sans-serif", 17)).pos(Pos::new(align, VPos::Center));
-    for ((group, title, names), area) in panels.into_iter().zip(canvas.split_evenly((3, 1))) {
+    let mut below = canvas.clone();
+    for (group, title, names) in panels {
+        let area;
+        (area, below) = below.split_vertically(height(names));
         let time = |name| {
             times.get(&format!("{group}/{name}")).ok_or(format!("{group}/{name} has not been run"))
         };
-        let bars = names.map(time).into_iter().collect::<std::result::Result<Vec<_>, _>>()?;
+        let bars = names.iter().map(time).collect::<std::result::Result<Vec<_>, _>>()?;
         let longest = bars.iter().fold(0.0, |longest, time| time.max(longest));
         area.draw_text(
             &format!("{title} (shorter is better; the library is in blue)"),
             &label(HPos::Left),
             (16, 24),
         )?;
-        for ((name, time), y) in names.into_iter().zip(bars).zip((62..).step_by(34)) {
+        for ((name, time), y) in names.iter().copied().zip(bars).zip((62..).step_by(34)) {
             let colour = if name.starts_with("boxed") || name == "flat" {
                 RGBColor(170, 170, 170)
             } else {
@@ -105,7 +114,7 @@ fn main() -> Result<()> {
     for (name, time) in &times {
         println!("{name:<40}{time:>10.1} ns");
     }
-    for (over, under) in RATIOS {
+    for (over, under) in RATIOS.iter().copied() {
         if let (Some(a), Some(b)) = (times.get(over), times.get(under)) {
             println!("{over} / {under} = {:.2}", a / b);
         }

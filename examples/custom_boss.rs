@@ -51,7 +51,7 @@ impl<R: Has<Burn>> Controller<R> for Scorching {
 struct Erupting(Cadence);
 
 impl Controller<Game> for Erupting {
-    fn turn_end(&mut self, ctx: &mut Ctx<Game>) {
+    fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
         if self.0.first_then_every(2) {
             ctx.announce(Intent::new(Omen::Eruption).strikes(12, 1));
         }

@@ -1,38 +1,44 @@
 //! Work that must take time in proportion to a crowd. Each case runs at two sizes, ten times apart,
 //! and the time for one element should be about the same at both.
 
+use std::hint::black_box;
+
 use criterion::Throughput;
 use miniboss::*;
 
 use crate::{Group, scaling::bench, seeded::Seeded};
 
-#[derive(Clone, Copy, Debug)]
-pub enum Habit {
-    /// Listens to its side, to which nothing happens.
-    Listens,
-    /// Announces a blow on the opponent with this number, every turn.
-    Aims(u32),
-    /// Announces a blow on every opponent, every turn.
-    Volleys,
-    /// Answers its fall by rising again.
-    Rises,
+/// Listens to its side, to which nothing happens.
+#[derive(Clone, Debug)]
+pub struct Listener;
+
+impl Controller<Crowd> for Listener {
+    fn hears(&self) -> Listens {
+        Listens::SIDE
+    }
+
+    fn react(&mut self, _: &mut Ctx<Crowd>, event: &Event<Crowd>) -> impl Ran {
+        black_box(event);
+    }
 }
 
-impl Controller<Crowd> for Habit {
-    fn listens(&self) -> Listens {
-        match self {
-            Self::Listens => Listens::SIDE,
-            Self::Aims(_) | Self::Volleys => Listens::TURN_END,
-            Self::Rises => Listens::OWN,
-        }
-    }
+/// Announces a blow every turn: on the opponent with this number, or else on every opponent.
+#[derive(Clone, Debug)]
+pub struct Announcer(Option<u32>);
 
-    fn turn_end(&mut self, ctx: &mut Ctx<Crowd>) {
+impl Controller<Crowd> for Announcer {
+    fn turn_end(&mut self, ctx: &mut Ctx<Crowd>) -> impl Ran {
         let blow = Intent::new(Telegraph::Fury).strikes(1, 1);
-        ctx.announce(if let Self::Aims(at) = *self { blow.at(EntityId::new(at)) } else { blow });
+        ctx.announce(self.0.map_or(blow, |at| blow.at(EntityId::new(at))));
     }
+}
 
-    fn react(&mut self, ctx: &mut Ctx<Crowd>, _: &Event<Crowd>) {
+/// Answers its fall by rising again.
+#[derive(Clone, Debug)]
+pub struct Riser;
+
+impl Controller<Crowd> for Riser {
+    fn react(&mut self, ctx: &mut Ctx<Crowd>, _: &Event<Crowd>) -> impl Ran {
         ctx.revive(ctx.id(), 1);
     }
 }
@@ -40,7 +46,7 @@ impl Controller<Crowd> for Habit {
 rules! {
     pub struct Crowd {
         type Effects = Effects<(), (), ()>;
-        enum CrowdMind { Habit(Habit) }
+        enum CrowdMind { Listener(Listener), Announcer(Announcer), Riser(Riser) }
     }
 }
 
@@ -56,19 +62,19 @@ fn mob(hero: Spawn<Crowd>, size: u32, enemy: Spawn<Crowd>) -> Setup<Crowd> {
 /// Each enemy aims at a hero of its own, and in the second round they fell one after another.
 fn duels(size: u32) -> Setup<Crowd> {
     let heroes = (0..size / 2).map(|at| unit(if at == 0 { u32::MAX } else { 1 }));
-    let enemies = (0..size / 2).map(|at| unit(u32::MAX).controller(Habit::Aims(at)));
+    let enemies = (0..size / 2).map(|at| unit(u32::MAX).controller(Announcer(Some(at))));
     Setup::new(Crowd, heroes, enemies).round_limit(2)
 }
 
 pub fn all(group: &mut Group) {
     for size in [400, 4_000] {
-        let (wall, enemy) = (|| unit(u32::MAX), |habit| unit(99).controller(habit));
+        let wall = || unit(u32::MAX);
         let cases = [
-            ("listeners", mob(wall(), size, enemy(Habit::Listens))),
-            ("aimers", mob(wall(), size, enemy(Habit::Aims(0)))),
+            ("listeners", mob(wall(), size, unit(99).controller(Listener))),
+            ("aimers", mob(wall(), size, unit(99).controller(Announcer(Some(0))))),
             ("duels", duels(size)),
-            ("volleys", mob(wall(), size, enemy(Habit::Volleys))),
-            ("risings", mob(unit(1).controller(Habit::Rises), size, unit(99))),
+            ("volleys", mob(wall(), size, unit(99).controller(Announcer(None)))),
+            ("risings", mob(unit(1).controller(Riser), size, unit(99))),
             ("fallen", fallen(size)),
         ];
         for (name, setup) in cases {
@@ -81,7 +87,7 @@ pub fn all(group: &mut Group) {
 /// As many rounds as there are fallen, each of which needs a new order.
 fn fallen(size: u32) -> Setup<Crowd> {
     let enemies = (0..size).map(|at| unit(u32::MAX).hp(if at == 0 { u32::MAX } else { 0 }));
-    Setup::new(Crowd, [unit(1).controller(Habit::Rises)], enemies).round_limit(size)
+    Setup::new(Crowd, [unit(1).controller(Riser)], enemies).round_limit(size)
 }
 
 /// Registering recipes in no order. The elements are recipes.

@@ -104,10 +104,6 @@ pub fn all(group: &mut Group, fights: &[Fight]) {
 pub struct Hidden;
 
 impl<R: Rules> Controller<R> for Hidden {
-    fn listens(&self) -> Listens {
-        Listens::NOTHING
-    }
-
     fn start(&mut self, ctx: &mut Ctx<R>) {
         ctx.set_targetable(ctx.id(), false);
     }

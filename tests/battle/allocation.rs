@@ -84,7 +84,7 @@ fn a_copy_of_a_setup_shares_its_recipes() {
 #[test]
 fn restoring_and_playing_on_reuses_the_memory_of_listeners_and_aims() {
     let aims = Script {
-        listens: Listens::TURN_END | Listens::SIDE,
+        hears: Listens::SIDE,
         turn_end: |ctx| ctx.announce(Intent::new(Telegraph::Fury).at(lab::A).strikes(1, 1)),
         ..lab::PLAIN
     };

@@ -207,9 +207,9 @@ fn a_phase_change_cancels_only_that_phases_claims() {
 
 #[test]
 fn an_unclaimed_action_goes_to_the_first_that_does_not_defer() {
-    let deaf = Script { listens: Listens::NOTHING, act: |_| Choice::Take(Action::Flee), ..PLAIN };
+    let coward = Script { act: |_| Choice::Take(Action::Flee), ..PLAIN };
     let guard = Script { act: |_| Choice::Take(Action::Defend), ..PLAIN };
-    let mut fight = fight([dummy("A", 50)], [boss((PLAIN, deaf, guard))]);
+    let mut fight = fight([dummy("A", 50)], [boss((PLAIN, guard, coward))]);
     assert_eq!(
         fight.turns(2).facts(),
         [Defended(B), StatusApplied(B, "Guard", 0, Lasts::UntilNextTurn)]

@@ -10,6 +10,7 @@ mod commands;
 mod display;
 mod facts;
 mod hits;
+mod hooks;
 mod keys;
 mod lab;
 mod limits;

@@ -54,7 +54,7 @@ fn an_invalid_add_is_refused() {
 fn an_add_starts_as_a_reaction_or_when_it_is_revived() {
     const STARTS: Script = Script { start: |ctx| note(ctx, ctx.me().name().to_owned()), ..IDLE };
     let necromancer = Script {
-        listens: Listens::EVERYONE,
+        hears: Listens::EVERYONE,
         react: |ctx, event| _ = ctx.revive(event.entity().unwrap(), 1),
         ..IDLE
     };

@@ -2,16 +2,16 @@ use miniboss::*;
 
 use crate::lab::*;
 
-fn listener(name: &'static str, listens: Listens) -> Spawn<Lab> {
-    unit(name, 9, 0, 0).controller(ear(listens))
+fn listener(name: &'static str, hears: Listens) -> Spawn<Lab> {
+    unit(name, 9, 0, 0).controller(ear(hears))
 }
 
-fn ear(listens: Listens) -> Script {
+fn ear(hears: Listens) -> Script {
     let react = |ctx: &mut Ctx<Lab>, event: &Event<Lab>| {
         let kind = format!("{event:?}").split(' ').next().unwrap().to_owned();
         note(ctx, format!("{}: {kind} {}", ctx.me().name(), event.entity().unwrap().number()));
     };
-    Script { listens, react, ..IDLE }
+    Script { hears, react, ..PLAIN }
 }
 
 #[test]
@@ -126,4 +126,66 @@ fn the_revived_do_not_hear_what_happened_while_they_were_down() {
         fight([player("A", 9, 9)], [listener("B", Listens::EVERYONE).hp(0), dummy("C", 9)]);
     fight.act(|ctx| _ = (ctx.strike(C, 1), ctx.revive(B, 1)));
     assert_eq!(fight.notes(), ["B: Revived 1"]);
+}
+
+/// What a listener of the party hears, as it and then an ally and an opponent act and are hit.
+fn heard_with(hears: Listens) -> Vec<String> {
+    let listener = unit("A", 9, 0, 9).controller(ear(hears));
+    let mut fight = fight([listener, player("B", 9, 8)], [unit("C", 9, 0, 7)]);
+    fight.act(|ctx| _ = (ctx.strike(B, 1), ctx.dismiss(B))).turns(1);
+    fight.notes().iter().map(|note| note.replace("A: ", "")).collect()
+}
+
+#[test]
+fn asking_for_actions_alone_hears_its_own() {
+    assert_eq!(heard_with(Listens::ACTED), ["Acted 0"]);
+}
+
+#[test]
+fn a_kind_is_about_its_own_entity_or_the_reach_that_it_is_joined_to() {
+    assert_eq!(heard_with(Listens::HITS), ["Hit 0"]);
+    assert_eq!(heard_with(Listens::OWN | Listens::ACTED), ["Acted 0", "Hit 0"]);
+    assert_eq!(
+        heard_with(Listens::SIDE.only(Listens::PRESENCE) | Listens::ACTED),
+        ["Acted 0", "Acted 1", "Left 1"]
+    );
+    assert_eq!(
+        heard_with(Listens::EVERYONE.only(Listens::ACTED)),
+        ["Acted 0", "Acted 1", "Acted 2"]
+    );
+    assert_eq!(heard_with(Listens::EVERYONE.only(Listens::NOTHING)), [""; 0]);
+}
+
+#[test]
+fn two_narrowed_reaches_keep_their_own_kinds() {
+    let hears = Listens::OWN.only(Listens::HITS) | Listens::SIDE.only(Listens::PRESENCE);
+    assert_eq!(heard_with(hears), ["Left 1", "Hit 0"]);
+}
+
+#[test]
+fn each_kind_names_its_events() {
+    let kinds = [
+        (Listens::HITS, "Hit Hit"),
+        (Listens::STATUSES_APPLIED, "StatusApplied"),
+        (Listens::STATUSES_ENDED, "StatusEnded"),
+        (Listens::PRESENCE, "Joined Fell Revived Left"),
+        (Listens::OTHER_EVENTS, "Healed StatsChanged"),
+        (Listens::STATUSES_ENDED | Listens::ACTED, "Acted StatusEnded"),
+    ];
+    for (kinds, expected) in kinds {
+        let mut fight = fight([player("A", 9, 9)], [listener("B", Listens::EVERYONE.only(kinds))]);
+        fight.act(|ctx| {
+            ctx.summon(dummy("C", 9)).unwrap();
+            ctx.apply(C, Shield, 2, Lasts::Forever);
+            ctx.strike(C, 3);
+            ctx.heal(C, 1);
+            ctx.set_stats(C, Stats::default());
+            ctx.strike(C, 1);
+            ctx.revive(C, 1);
+            ctx.dismiss(C);
+        });
+        let heard: Vec<_> =
+            fight.notes().iter().map(|note| note.split(' ').nth(1).unwrap()).collect();
+        assert_eq!(heard.join(" "), expected);
+    }
 }

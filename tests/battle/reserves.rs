@@ -48,7 +48,7 @@ fn going_into_reserve_ends_the_turn_which_counts_toward_nothing() {
 #[test]
 fn nothing_reaches_a_reserve() {
     let deaf = Script {
-        listens: Listens::EVERYONE,
+        hears: Listens::EVERYONE,
         start: |_| panic!("it has not started"),
         react: |_, _| panic!("it hears nothing"),
         ..IDLE

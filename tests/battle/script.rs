@@ -37,7 +37,7 @@ impl<R: Rules> Skill<R> for Do<R> {
 /// A controller whose hooks are a test's code.
 #[derive(Clone, Copy, Debug)]
 pub struct Script<R: Rules> {
-    pub listens: Listens,
+    pub hears: Listens,
     pub threshold: Option<Ratio>,
     pub start: Hook<R>,
     pub plan: fn(&mut Ctx<R>) -> Choice<R>,
@@ -55,7 +55,7 @@ impl<R: Rules> Script<R> {
 
     /// Takes the default action.
     pub const PLAIN: Self = Self {
-        listens: Listens::DEFAULT,
+        hears: Listens::OWN,
         threshold: None,
         start: |_| {},
         plan: |_| Choice::Defer,
@@ -69,8 +69,8 @@ impl<R: Rules> Script<R> {
 }
 
 impl<R: Rules> Controller<R> for Script<R> {
-    fn listens(&self) -> Listens {
-        self.listens
+    fn hears(&self) -> Listens {
+        self.hears
     }
 
     fn threshold(&self) -> Option<Ratio> {
@@ -85,7 +85,7 @@ impl<R: Rules> Controller<R> for Script<R> {
         (self.plan)(ctx)
     }
 
-    fn turn_start(&mut self, ctx: &mut Ctx<R>) {
+    fn turn_start(&mut self, ctx: &mut Ctx<R>) -> impl Ran {
         (self.turn_start)(ctx);
     }
 
@@ -97,7 +97,7 @@ impl<R: Rules> Controller<R> for Script<R> {
         (self.perform)(ctx);
     }
 
-    fn turn_end(&mut self, ctx: &mut Ctx<R>) {
+    fn turn_end(&mut self, ctx: &mut Ctx<R>) -> impl Ran {
         (self.turn_end)(ctx);
     }
 
@@ -106,7 +106,7 @@ impl<R: Rules> Controller<R> for Script<R> {
         (self.crossed)(ctx);
     }
 
-    fn react(&mut self, ctx: &mut Ctx<R>, event: &Event<R>) {
+    fn react(&mut self, ctx: &mut Ctx<R>, event: &Event<R>) -> impl Ran {
         (self.react)(ctx, event);
     }
 }

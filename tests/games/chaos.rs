@@ -110,6 +110,11 @@ pub struct Imp {
 }
 
 impl Imp {
+    /// Whether it also plays tricks as its turn starts, and as its action.
+    fn is_eager(&self) -> bool {
+        !matches!(self.scope, 0 | 2)
+    }
+
     fn trick(ctx: &mut Ctx<Chaos>) -> Trick {
         let last = ctx.entities().last().map_or(0, |entity| entity.id().number());
         Trick(ctx.roll(TRICKS + 1), EntityId::new(ctx.roll(last.saturating_add(2))))
@@ -123,12 +128,12 @@ impl Imp {
 }
 
 impl Controller<Chaos> for Imp {
-    fn listens(&self) -> Listens {
+    fn hears(&self) -> Listens {
         match self.scope {
             0 => Listens::NOTHING,
-            1 => Listens::DEFAULT,
-            2 => Listens::TURN_END | Listens::SIDE,
-            _ => Listens::DEFAULT | Listens::EVERYONE | Listens::ACTED,
+            1 => Listens::OWN,
+            2 => Listens::SIDE,
+            _ => Listens::EVERYONE | Listens::ACTED,
         }
     }
 
@@ -140,11 +145,16 @@ impl Controller<Chaos> for Imp {
         Self::sometimes(ctx, 50);
     }
 
-    fn turn_start(&mut self, ctx: &mut Ctx<Chaos>) {
-        Self::sometimes(ctx, 40);
+    fn turn_start(&mut self, ctx: &mut Ctx<Chaos>) -> impl Ran {
+        if self.is_eager() {
+            Self::sometimes(ctx, 40);
+        }
     }
 
     fn act(&mut self, ctx: &mut Ctx<Chaos>) -> Choice<Chaos> {
+        if !self.is_eager() {
+            return Choice::Defer;
+        }
         let trick = Self::trick(ctx);
         [
             Choice::Defer,
@@ -154,8 +164,10 @@ impl Controller<Chaos> for Imp {
         ][ctx.roll(4) as usize]
     }
 
-    fn turn_end(&mut self, ctx: &mut Ctx<Chaos>) {
-        Self::sometimes(ctx, 60);
+    fn turn_end(&mut self, ctx: &mut Ctx<Chaos>) -> impl Ran {
+        if self.scope != 0 {
+            Self::sometimes(ctx, 60);
+        }
     }
 
     fn crossed(&mut self, ctx: &mut Ctx<Chaos>) {
@@ -163,7 +175,7 @@ impl Controller<Chaos> for Imp {
         Self::sometimes(ctx, 100);
     }
 
-    fn react(&mut self, ctx: &mut Ctx<Chaos>, event: &Event<Chaos>) {
+    fn react(&mut self, ctx: &mut Ctx<Chaos>, event: &Event<Chaos>) -> impl Ran {
         if matches!(event, Event::Fell { .. }) && ctx.chance(Ratio::percent(25)) {
             ctx.revive(event.entity().unwrap(), 3);
         }

@@ -258,8 +258,8 @@ impl Gremlin {
 }
 
 impl<R: Mayhem> Controller<R> for Gremlin {
-    fn listens(&self) -> Listens {
-        Listens::DEFAULT | Listens::EVERYONE | Listens::ACTED
+    fn hears(&self) -> Listens {
+        Listens::EVERYONE | Listens::ACTED
     }
 
     fn start(&mut self, ctx: &mut Ctx<R>) {
@@ -271,7 +271,7 @@ impl<R: Mayhem> Controller<R> for Gremlin {
         self.act(ctx)
     }
 
-    fn turn_start(&mut self, ctx: &mut Ctx<R>) {
+    fn turn_start(&mut self, ctx: &mut Ctx<R>) -> impl Ran {
         Self::sometimes(ctx, 50);
     }
 
@@ -287,11 +287,11 @@ impl<R: Mayhem> Controller<R> for Gremlin {
         }
     }
 
-    fn turn_end(&mut self, ctx: &mut Ctx<R>) {
+    fn turn_end(&mut self, ctx: &mut Ctx<R>) -> impl Ran {
         Self::sometimes(ctx, 50);
     }
 
-    fn react(&mut self, ctx: &mut Ctx<R>, _: &Event<R>) {
+    fn react(&mut self, ctx: &mut Ctx<R>, _: &Event<R>) -> impl Ran {
         Self::sometimes(ctx, 3);
     }
 }

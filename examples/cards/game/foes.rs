@@ -46,7 +46,7 @@ impl Controller<Game> for Eel {
         }
     }
 
-    fn turn_end(&mut self, ctx: &mut Ctx<Game>) {
+    fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
         if let Some(might) = ctx.me().status(Swell) {
             ctx.gain(Might, might.cast_signed(), Lasts::Forever);
         }
@@ -71,7 +71,7 @@ impl Controller<Game> for Jelly {
         }
     }
 
-    fn turn_end(&mut self, ctx: &mut Ctx<Game>) {
+    fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
         self.0 = if self.0 == Move::Tangle { Move::Sting } else { Move::Tangle };
         announce(ctx, self.0);
     }
@@ -88,8 +88,8 @@ impl Default for Captain {
 }
 
 impl Controller<Game> for Captain {
-    fn listens(&self) -> Listens {
-        Listens::DEFAULT | Listens::EVERYONE | Listens::ACTED
+    fn hears(&self) -> Listens {
+        Listens::EVERYONE | Listens::ACTED
     }
 
     fn start(&mut self, ctx: &mut Ctx<Game>) {
@@ -105,12 +105,12 @@ impl Controller<Game> for Captain {
         }
     }
 
-    fn turn_end(&mut self, ctx: &mut Ctx<Game>) {
+    fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
         self.0.draw(&CAPTAIN, |bound| ctx.roll(bound));
         announce(ctx, self.0.latest);
     }
 
-    fn react(&mut self, ctx: &mut Ctx<Game>, event: &Event<Game>) {
+    fn react(&mut self, ctx: &mut Ctx<Game>, event: &Event<Game>) -> impl Ran {
         if let Event::Acted { action: Action::Skill(Play::Card { card, .. }), .. } = event
             && card.is_trick()
             && let Some(might) = ctx.me().status(Spite)
@@ -152,7 +152,7 @@ impl Controller<Game> for Crab {
         }
     }
 
-    fn turn_end(&mut self, ctx: &mut Ctx<Game>) {
+    fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
         if let Some(block) = ctx.me().status(Barnacles) {
             ctx.gain(Shield, block, Lasts::UntilNextTurn);
         }
@@ -164,7 +164,7 @@ impl Controller<Game> for Crab {
         }
     }
 
-    fn react(&mut self, ctx: &mut Ctx<Game>, event: &Event<Game>) {
+    fn react(&mut self, ctx: &mut Ctx<Game>, event: &Event<Game>) -> impl Ran {
         if !self.is_awake && matches!(event, Event::Hit { damage, .. } if damage.lost > 0) {
             self.wake(ctx);
             announce(ctx, Move::Stir);

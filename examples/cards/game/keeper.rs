@@ -16,12 +16,12 @@ use crate::{
 pub struct Keeper;
 
 impl Controller<Game> for Keeper {
-    fn turn_start(&mut self, ctx: &mut Ctx<Game>) {
+    fn turn_start(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
         ctx.shared_mut().energy = ENERGY;
         draw(ctx, DEALT);
     }
 
-    fn turn_end(&mut self, ctx: &mut Ctx<Game>) {
+    fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
         // A player who passes in place of burning a card has wasted the Jettison.
         if std::mem::take(&mut ctx.shared_mut().must_burn) {
             ctx.shared_mut().discard(Card::Jettison);
@@ -31,7 +31,7 @@ impl Controller<Game> for Keeper {
         }
     }
 
-    fn react(&mut self, ctx: &mut Ctx<Game>, event: &Event<Game>) {
+    fn react(&mut self, ctx: &mut Ctx<Game>, event: &Event<Game>) -> impl Ran {
         if let Event::StatusApplied { status, .. } = event
             && status.name == Shield::NAME
             && let Some(damage) = ctx.me().status(Barbs)

@@ -4,3 +4,4 @@ pub(crate) mod controller;
 pub(crate) mod dispatch;
 pub(crate) mod player;
 pub(crate) mod skill;
+pub(crate) mod written;

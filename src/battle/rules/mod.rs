@@ -10,7 +10,7 @@ use core::{
 use super::{
     hooks::dispatch::{Hook, Loan},
     policy::{referee::Referee, schedule::Schedule},
-    state::agenda::MaybeAgenda,
+    state::{agenda::MaybeAgenda, listens::Wants},
 };
 // Earlier layers call what the bounds below promise, and take the traits from here.
 pub(super) use super::hooks::{controller::Controller, skill::Skill};
@@ -81,9 +81,10 @@ pub trait Has<X: Status>: Rules {
 #[doc(hidden)]
 pub trait Declared {}
 
-/// The names under which a controller enum's variants are saved.
+/// A controller enum: the names under which its variants are saved, and what the one it holds wants.
 #[doc(hidden)]
 pub trait Variants {
     const NAMES: &'static [&'static str];
     fn name(&self) -> &'static str;
+    fn wants(&self) -> Wants;
 }

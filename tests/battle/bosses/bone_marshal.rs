@@ -22,15 +22,15 @@ fn take_cover(ctx: &mut Ctx<Game>) {
 }
 
 impl Controller<Game> for BoneMarshal {
-    fn listens(&self) -> Listens {
-        Listens::TURN_START | Listens::SIDE
+    fn hears(&self) -> Listens {
+        Listens::SIDE
     }
 
     fn start(&mut self, ctx: &mut Ctx<Game>) {
         take_cover(ctx);
     }
 
-    fn turn_start(&mut self, ctx: &mut Ctx<Game>) {
+    fn turn_start(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
         if self.cadence.every(4) && !guards(ctx, Presence::Fallen).is_empty() {
             ctx.claim();
         }
@@ -42,7 +42,7 @@ impl Controller<Game> for BoneMarshal {
         }
     }
 
-    fn react(&mut self, ctx: &mut Ctx<Game>, event: &Event<Game>) {
+    fn react(&mut self, ctx: &mut Ctx<Game>, event: &Event<Game>) -> impl Ran {
         match *event {
             Event::Fell { entity, .. } if entity == ctx.id() => {
                 guards(ctx, Presence::Up).into_iter().for_each(|guard| _ = ctx.flee(guard));

@@ -47,13 +47,13 @@ impl Controller<Game> for IronSentinel {
         Choice::Done
     }
 
-    fn turn_end(&mut self, ctx: &mut Ctx<Game>) {
+    fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
         if self.turns_curled == 0 {
             self.announce(ctx);
         }
     }
 
-    fn react(&mut self, ctx: &mut Ctx<Game>, event: &Event<Game>) {
+    fn react(&mut self, ctx: &mut Ctx<Game>, event: &Event<Game>) -> impl Ran {
         let Event::Hit { attacker, damage, .. } = *event else { return };
         let first_of_action = std::mem::replace(&mut self.answered, ctx.actions()) != ctx.actions();
         if self.turns_curled > 0 {

@@ -18,7 +18,7 @@ pub struct Doom {
 }
 
 impl Controller<Game> for Doom {
-    fn turn_end(&mut self, ctx: &mut Ctx<Game>) {
+    fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
         if self.cadence.first_then_every(2) {
             ctx.announce(Intent::new(Omen::Own("Doom")).strikes(20, 1));
         }

@@ -84,11 +84,11 @@ fn a_listener_hears_each_action_once_however_it_came_about() {
         },
         ..Script::PLAIN
     };
-    let counted = |listens| {
+    let counted = |hears| {
         let react: fn(&mut Ctx<Court>, &Event<Court>) = |ctx, event| {
             *ctx.my_data_mut() += u32::from(matches!(event, Event::ActionEnded { entity: A, .. }));
         };
-        let listener = post(99, 0).controller(Script { listens, react, ..Script::PLAIN });
+        let listener = post(99, 0).controller(Script { hears, react, ..Script::PLAIN });
         let mut battle = STOCK.setup([actor(boss)], [listener]).start().unwrap();
         battle.step(&mut ());
         [(); 3].map(|()| {

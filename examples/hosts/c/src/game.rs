@@ -76,7 +76,7 @@ impl fmt::Display for Spell {
 pub struct Crushing(Cadence);
 
 impl Controller<Game> for Crushing {
-    fn turn_end(&mut self, ctx: &mut Ctx<Game>) {
+    fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
         if self.0.first_then_every(4)
             && let Some(target) = ctx.target()
         {
