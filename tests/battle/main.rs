@@ -9,6 +9,7 @@ mod claims;
 mod commands;
 mod display;
 mod facts;
+mod hearing;
 mod hits;
 mod hooks;
 mod keys;

@@ -202,6 +202,7 @@ rules! {
 }
 
 /// Choices that follow from a seed: SplitMix64.
+#[derive(Clone, Debug)]
 pub struct Choices(pub u64);
 
 impl Choices {

@@ -1,0 +1,38 @@
+//! Which of an entity's mechanics hear an event.
+//!
+//! A controller hears an event if it wants it both when it happens and when it is delivered. Events
+//! are queued for a whole entity, so one may be there only because a mechanic's neighbour wanted it.
+//! To hear just what it would alone, a mechanic leaves a mark in the queue when its wants change.
+
+use super::controller::Controller;
+use crate::battle::{change::ctx::Ctx, report::event::Event, rules::Rules, state::listens::Wants};
+
+/// Runs a hook of a mechanic that is part of a larger controller.
+#[inline(always)]
+pub(crate) fn run_part<R: Rules, C: Controller<R>, T>(
+    part: &mut C,
+    ctx: &mut Ctx<'_, R>,
+    hook: impl FnOnce(&mut C, &mut Ctx<'_, R>) -> T,
+) -> T {
+    let before = Wants::of(part);
+    let output = hook(part, ctx);
+    if Wants::of(part) != before {
+        ctx.change_wants(before, Wants::of(part));
+    }
+    output
+}
+
+/// Hands `event` to a controller or a part of one, if it hears it.
+#[inline]
+pub(crate) fn hear<R: Rules>(
+    part: &mut impl Controller<R>,
+    ctx: &mut Ctx<'_, R>,
+    event: &Event<R>,
+) {
+    let subject = event.entity().and_then(|id| ctx.entity(id));
+    let (Some(subject), Some(kind)) = (subject, event.kind()) else { return };
+    let wanted = Wants::event(kind, ctx.me().relation_to(subject));
+    if Wants::of(part).any_of(wanted) && ctx.earlier_wants().is_none_or(|it| it.any_of(wanted)) {
+        part.react(ctx, event);
+    }
+}
