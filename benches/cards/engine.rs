@@ -6,6 +6,7 @@ mod game;
 use miniboss::{BattleEngine, Entity, Luck};
 
 use self::game::Game;
+use super::TUNED;
 use crate::{
     Contestant, Ending,
     dice::Dice,

@@ -1,12 +1,27 @@
 //! The `cards` group: whole fights of `examples/cards`. Criterion's elements are commands.
 
+#![expect(clippy::duplicate_mod, reason = "the game is built twice")]
+
 #[path = "../../examples/cards/deck.rs"]
 mod deck;
 mod dice;
-mod engine;
 mod flat;
 #[path = "../../examples/cards/moves.rs"]
 mod moves;
+
+/// The game as it is first written.
+#[path = ""]
+mod ordinary {
+    const TUNED: bool = false;
+    pub mod engine;
+}
+
+/// The same source, with its options for speed on.
+#[path = ""]
+mod tuned {
+    const TUNED: bool = true;
+    pub mod engine;
+}
 
 use std::{hint::black_box, time::Duration};
 
@@ -69,7 +84,8 @@ fn cards(criterion: &mut Criterion) {
     group.sampling_mode(SamplingMode::Flat).sample_size(1_000).nresamples(2_000);
     group.warm_up_time(Duration::from_secs(1)).measurement_time(Duration::from_secs(10));
     bench(group, "flat", Flat);
-    bench(group, "engine", engine::Engine::default());
+    bench(group, "engine", ordinary::engine::Engine::default());
+    bench(group, "engine_tuned", tuned::engine::Engine::default());
 }
 
 criterion_group!(benches, cards);

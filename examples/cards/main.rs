@@ -15,6 +15,10 @@ use miniboss::{BattleEngine, CombatLog, Event, Outcome, Rolls};
 
 use self::{game::Game, moves::FIGHTS};
 
+/// Whether the game takes the two options that only make it faster: hearing fewer kinds of event, and
+/// vouching for its candidates. The benchmark builds it both ways.
+const TUNED: bool = false;
+
 /// A lighthouse keeper with a deck of cards meets what comes out of the sea.
 #[derive(Parser)]
 struct Options {

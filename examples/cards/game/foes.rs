@@ -2,7 +2,7 @@
 
 use miniboss::*;
 
-use super::{Game, KEEPER, Play, statuses::*};
+use super::{Game, KEEPER, Play, TUNED, statuses::*};
 use crate::moves::{CAPTAIN, CRAB, CRAB_WAKES, EEL, HP_ROLL, Move, Streak};
 
 fn begin(ctx: &mut Ctx<Game>, first: Move) {
@@ -89,7 +89,11 @@ impl Default for Captain {
 
 impl Controller<Game> for Captain {
     fn hears(&self) -> Listens {
-        Listens::EVERYONE | Listens::ACTED
+        if TUNED {
+            Listens::EVERYONE.only(Listens::ACTED)
+        } else {
+            Listens::EVERYONE | Listens::ACTED
+        }
     }
 
     fn start(&mut self, ctx: &mut Ctx<Game>) {
@@ -136,6 +140,10 @@ impl Crab {
 }
 
 impl Controller<Game> for Crab {
+    fn hears(&self) -> Listens {
+        if TUNED { Listens::HITS } else { Listens::OWN }
+    }
+
     fn start(&mut self, ctx: &mut Ctx<Game>) {
         begin(ctx, Move::Doze);
     }

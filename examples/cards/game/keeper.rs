@@ -5,7 +5,7 @@ use std::fmt;
 use arrayvec::ArrayVec;
 use miniboss::*;
 
-use super::{Game, statuses::*};
+use super::{Game, TUNED, statuses::*};
 use crate::{
     deck::{Card, DEALT, ENERGY, shuffle},
     moves::FOES,
@@ -16,6 +16,10 @@ use crate::{
 pub struct Keeper;
 
 impl Controller<Game> for Keeper {
+    fn hears(&self) -> Listens {
+        if TUNED { Listens::STATUSES_APPLIED } else { Listens::OWN }
+    }
+
     fn turn_start(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
         ctx.shared_mut().energy = ENERGY;
         draw(ctx, DEALT);
@@ -64,6 +68,8 @@ pub enum Unplayable {
 
 impl Skill<Game> for Play {
     type Error = Unplayable;
+
+    const CANDIDATES_ARE_LEGAL: bool = TUNED;
 
     fn candidates(_: &Entity<Game>, battle: &Battle<Game>) -> impl Iterator<Item = Self> {
         let piles = battle.shared();

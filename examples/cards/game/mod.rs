@@ -13,6 +13,7 @@ use self::{
     keeper::Keeper,
     statuses::*,
 };
+use super::TUNED;
 use crate::{
     deck::{HAND, Piles},
     moves::{FOES, Fight, HP_ROLL, KEEPER_HP, Move},
