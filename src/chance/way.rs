@@ -51,8 +51,7 @@ impl Dice {
     }
 
     /// A roll for `draw`, whose bound is above 1.
-    #[cold]
-    #[inline(never)]
+    #[inline]
     pub(super) fn roll_for_odds(&mut self, draw: Draw) -> u32 {
         let bound = draw.bound();
         if let Self::Way { offset, weight } = *self {

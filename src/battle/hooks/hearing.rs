@@ -23,15 +23,13 @@ pub(crate) fn run_part<R: Rules, C: Controller<R>, T>(
 }
 
 /// Hands `event` to a controller or a part of one, if it hears it.
-#[inline]
+#[inline(always)]
 pub(crate) fn hear<R: Rules>(
     part: &mut impl Controller<R>,
     ctx: &mut Ctx<'_, R>,
     event: &Event<R>,
 ) {
-    let subject = event.entity().and_then(|id| ctx.entity(id));
-    let (Some(subject), Some(kind)) = (subject, event.kind()) else { return };
-    let wanted = Wants::event(kind, ctx.me().relation_to(subject));
+    let Some(wanted) = ctx.wanted_for(event) else { return };
     if Wants::of(part).any_of(wanted) && ctx.earlier_wants().is_none_or(|it| it.any_of(wanted)) {
         part.react(ctx, event);
     }

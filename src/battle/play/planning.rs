@@ -100,7 +100,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
 
     /// One controller's `plan`, as a step.
     fn ask(&mut self, at: usize) -> Flow {
-        let (by, plan) = match self.hook(at, Call::PLAIN, OnPlan) {
+        let (by, plan) = match self.hook(at, Call::Plain, OnPlan) {
             Some(Choice::Take(action)) => (Planner::Controller, Some(action)),
             Some(Choice::Prompt) => (Planner::Player, None),
             Some(Choice::Defer | Choice::Done) | None => (Planner::Controller, None),
