@@ -8,10 +8,7 @@ use core::mem;
 use super::ctx::Ctx;
 use crate::{
     battle::{
-        policy::{
-            legality::Legal,
-            schedule::{Schedule, When},
-        },
+        policy::schedule::{Schedule, When},
         report::event::Event,
         rules::Rules,
         state::{
@@ -133,12 +130,8 @@ impl<R: Rules> Battle<R> {
 impl<R: Rules> Battle<R> {
     /// Asks the schedule what the action about to be performed costs, unless a hook has said.
     #[inline(always)]
-    pub(crate) fn charge(&mut self, at: usize, action: &Legal<R>) {
+    pub(crate) fn charge(&mut self, at: usize, action: Action<R>) {
         if self.agenda.get().is_some_and(|agenda| agenda.cost.present.is_none()) {
-            let action = match *action {
-                Legal::Attack { target } => Action::Attack(self.roster[target].id()),
-                Legal::Other(action) => action,
-            };
             self.set_present_cost(Some(R::Schedule::cost(&self.roster[at], action, self)));
         }
     }

@@ -22,7 +22,7 @@ pub(crate) fn run_part<R: Rules, C: Controller<R>, T>(
     output
 }
 
-/// Hands `event` to a controller or a part of one, if it hears it.
+/// Hands `event` to a mechanic that is part of a larger controller, if it hears it.
 #[inline(always)]
 pub(crate) fn hear<R: Rules>(
     part: &mut impl Controller<R>,

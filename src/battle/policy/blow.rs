@@ -49,12 +49,10 @@ pub(crate) fn launch<R: Rules>(
 }
 
 impl<R: Rules> Battle<R> {
-    /// The blow on whoever takes it, and where that entity is. `attack` is from stage 1.
+    /// The blow on whoever takes it, and where that entity is. `blow` is on the one who was aimed at.
     #[inline(always)]
-    pub(crate) fn cover(&self, aim: Aim, strike: Strike, attack: u32) -> (Blow<'_, R>, usize) {
-        let Aim { from, at, kind, can_be_covered } = aim;
-        let (attacker, target) = (&self.roster[from], &self.roster[at]);
-        let blow = Blow { battle: self, attacker, target, kind, strike, attack };
+    pub(crate) fn cover<'a>(&'a self, aim: Aim, blow: Blow<'a, R>) -> (Blow<'a, R>, usize) {
+        let Aim { from, at, can_be_covered, .. } = aim;
         if can_be_covered
             && from != at
             && let Some(guardian) = R::Referee::cover(&blow).and_then(|id| self.roster.find_up(id))

@@ -1,6 +1,9 @@
 //! The odds of a strike.
 
-use super::blow::{self, Aim};
+use super::{
+    blow::{self, Aim},
+    referee::Blow,
+};
 use crate::{
     battle::{
         rules::Rules,
@@ -61,7 +64,9 @@ impl<R: Rules> Battle<R> {
         let (attacker, strike) = (&self.roster[from], strike.into());
         Some(Odds::find(limit, |dice| {
             let launched = blow::launch(attacker, aim.kind, strike, self.settings.spread, dice);
-            let (blow, _) = self.cover(aim, strike, launched.attack());
+            let (target, attack) = (&self.roster[at], launched.attack());
+            let blow = Blow { battle: self, attacker, target, kind: aim.kind, strike, attack };
+            let (blow, _) = self.cover(aim, blow);
             let hit = blow.rule(&mut Rolls(dice)).map(|formula| blow.rehearse(launched, formula));
             let fells = hit.is_some_and(|hit| hit.lost == blow.target.hp);
             StrikeResult { target: blow.target.id(), hit, fells }

@@ -79,7 +79,9 @@ impl<R: Rules> Battle<R> {
         let (attacker, spread) = (&self.roster[from], self.settings.spread);
         let [low, high] = (self.dice.extremes())
             .map(|mut dice| (blow::launch(attacker, aim.kind, strike, spread, &mut dice), dice));
-        let (blow, _) = self.cover(aim, strike, high.0.attack());
+        let (target, attack) = (&self.roster[at], high.0.attack());
+        let blow = Blow { battle: self, attacker, target, kind: aim.kind, strike, attack };
+        let (blow, _) = self.cover(aim, blow);
         let [low, high] = [low, high].map(|(hit, mut dice)| {
             let blow = Blow { attack: hit.attack(), ..blow };
             blow.rehearse(hit, R::Referee::damage(&blow, &mut Rolls(&mut dice)))
