@@ -87,3 +87,20 @@ fn play(
         battle.submit(command, &mut log).map_err(io::Error::other)?;
     }
 }
+
+#[test]
+fn a_fight_is_set_up_played_and_cloned_without_allocating() {
+    let counted = allocation_counter::measure(|| {
+        for (seed, fight) in (0..40).zip(FIGHTS.into_iter().cycle()) {
+            let mut battle = game::setup(fight).seed(seed).start().unwrap();
+            while battle.run(&mut ()).is_none() {
+                battle = battle.clone();
+                let roll = |bound| Rolls::seeded(battle.turns(), |rolls| rolls.roll(bound));
+                let command = game::at_random(battle.prompt().unwrap(), roll);
+                battle.submit(command, &mut ()).unwrap();
+            }
+            assert_ne!(battle.outcome(), Some(Outcome::Timeout));
+        }
+    });
+    assert_eq!(counted.count_total, 0);
+}

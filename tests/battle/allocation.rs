@@ -46,6 +46,27 @@ fn eight_entities_that_come_and_go_allocate_nothing() {
 }
 
 #[test]
+fn aimed_intents_in_a_small_battle_allocate_nothing_as_their_targets_fall() {
+    let aims = Script {
+        turn_end: |ctx| {
+            if let Some(target) = ctx.target() {
+                ctx.announce(Intent::new(Telegraph::Fury).at(target).strikes(4, 1));
+            }
+        },
+        ..lab::IDLE
+    };
+    let counted = measure(|| {
+        let party = [(); 4].map(|()| lab::dummy("A", 9));
+        let enemies = [(); 4].map(|()| lab::unit("B", 9, 0, 1).controller(aims));
+        let mut battle = Setup::new(Lab, party, enemies).start().unwrap();
+        while battle.step(&mut ()) == Progress::Ongoing {
+            assert_eq!(battle.clone().run(&mut ()), Some(Outcome::EnemiesWon));
+        }
+    });
+    assert_eq!(counted.count_total, 0);
+}
+
+#[test]
 fn clone_from_reuses_a_large_battles_memory() {
     let mut battle =
         Setup::new(Stock, party(), (0..100).map(|_| summoner_miniboss())).start().unwrap();

@@ -305,3 +305,33 @@ fn a_move_that_waits_to_be_announced_cannot_be_taunted() {
     assert_eq!(fight.turns(3).get(C).intent().unwrap().target, Some(A));
     assert!(!fight.sink.1.iter().any(|event| matches!(event, Event::IntentMoved { .. })));
 }
+
+#[test]
+fn a_move_announced_in_perform_waits_behind_an_older_one() {
+    let again = Script {
+        start: |ctx| ctx.announce(Intent::new(Telegraph::Fury).at(A).strikes(1, 1)),
+        perform: |ctx| {
+            ctx.deliver();
+            ctx.announce(Intent::new(Telegraph::Fury).at(A).strikes(2, 1));
+        },
+        ..IDLE
+    };
+    let mut fight = fight([dummy("A", 99)], [boss((again, BLOW, IDLE))]);
+    let powers = fight.turns(6).sink.1.iter().filter_map(|event| match event {
+        Event::Announced { intent, .. } => Some(intent.strike.power),
+        _ => None,
+    });
+    assert_eq!(powers.collect::<Vec<_>>(), [1, 32, 2, 2]);
+}
+
+#[test]
+fn a_copy_made_after_a_revival_still_follows_its_targets() {
+    let party = [dummy("A", 50), player("B", 50, 9), dummy("C", 50).hp(0)];
+    let mut fight = fight(party, [boss(BLOW)]);
+    fight.act(|ctx| {
+        ctx.revive(C, 1);
+        ctx.grant_action();
+    });
+    fight.battle = fight.battle.clone();
+    assert!(fight.act(|ctx| _ = ctx.flee(A)).facts().contains(&IntentMoved { of: D, to: B }));
+}

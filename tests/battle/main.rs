@@ -2,6 +2,7 @@
 
 mod allocation;
 mod bosses;
+mod candidates;
 mod chance;
 #[path = "../games/chaos.rs"]
 mod chaos;

@@ -95,6 +95,12 @@ fn a_prompt_lists_its_actions_then_the_legal_skills_without_allocating<R: Mayhem
         let counted =
             allocation_counter::measure(|| assert!(prompt.commands().eq(expected.iter().copied())));
         assert_eq!(counted.count_total, 0);
+        // `for_each` has a loop of its own, which must go on from wherever `next` has got to.
+        for skipped in 0..=expected.len() {
+            let mut rest = Vec::new();
+            prompt.commands().skip(skipped).for_each(|command| rest.push(command));
+            assert_eq!(rest, expected[skipped..]);
+        }
         assert!(is_taken(&prompt.default_action()));
     });
 }
