@@ -137,3 +137,13 @@ fn what_a_mechanic_hears_does_not_depend_on_what_its_neighbours_hear() {
 fn a_new_phase_hears_what_its_start_hook_does_even_if_the_old_one_has_no_react() {
     assert_eq!(heard(Phases::new(Stomper, Ratio::percent(97), Warden)), ["Shield"]);
 }
+
+#[test]
+fn a_wrapper_gets_the_same_answer_from_a_mechanic_alone_in_a_tuple_and_in_a_phase() {
+    // It has no `react`, but a wrapper that passes its `hears` on may have one.
+    let mechanic = EnragedMiniboss::default;
+    let phases = Phases::new(mechanic(), Ratio::percent(50), mechanic());
+    assert_eq!(Controller::<Stock>::hears(&mechanic()), Listens::OWN);
+    assert_eq!(Controller::<Stock>::hears(&(mechanic(), mechanic())), Listens::OWN);
+    assert_eq!(Controller::<Stock>::hears(&phases), Listens::OWN);
+}
