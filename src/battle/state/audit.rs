@@ -14,9 +14,7 @@ impl<R: Rules> Battle<R> {
         if cfg!(debug_assertions) {
             let entities = self.roster.len() as u64;
             if turn.saturating_mul(entities) <= FREE_VISITS || turn.is_multiple_of(entities) {
-                self.roster.audit();
-                // Start hooks leave their doubts until the last has run.
-                assert!(self.round() == 0 || !self.roster.has_doubted_aims(), "aims are followed");
+                self.roster.audit(self.round());
                 match self.agenda.get() {
                     Some(agenda) => agenda.audit(&self.roster),
                     None => self.order.audit(&self.roster),
