@@ -2,6 +2,8 @@
 
 #[path = "games/chaos.rs"]
 mod chaos;
+#[path = "games/hourglass.rs"]
+mod hourglass;
 #[path = "games/seeded.rs"]
 mod seeded;
 #[path = "games/tamper.rs"]
@@ -500,7 +502,7 @@ fn a_replay_that_goes_another_way_names_the_first_turn_that_differs() {
 /// These files were written by released versions, and are never rewritten. Each format's hold the
 /// same battles.
 mod stored {
-    use super::*;
+    use super::{hourglass::Hourglass, *};
 
     fn files(name: &str) -> [Vec<u8>; 2] {
         [1, 2].map(|format: u8| {
@@ -543,6 +545,23 @@ mod stored {
         assert_eq!(
             replays.map(|replay| finish(replay.play(&mut ()).unwrap())),
             [(Some(Outcome::Fled), 12, 0x6b9b9f94a9be3447); 2]
+        );
+    }
+
+    #[test]
+    fn a_timeline_goes_on_as_it_was_stored() {
+        let saved =
+            BattleEngine::<Hourglass>::load(include_bytes!("data/format-2/timeline.save")).unwrap();
+        assert_eq!(saved.checksum(), Ok(0xb9a7_4018_348c_c44d));
+        let replay =
+            Replay::<Hourglass>::load(include_bytes!("data/format-2/timeline.replay")).unwrap();
+        let saved_again = BattleEngine::load(&saved.save().unwrap()).unwrap();
+        let replayed_again = Replay::load(&replay.save().unwrap()).unwrap();
+        let [played, played_again] =
+            [replay, replayed_again].map(|replay| replay.play(&mut ()).unwrap());
+        assert_eq!(
+            [saved, saved_again, played, played_again].map(finish),
+            [(Some(Outcome::PartyWon), 12, 0x7d72_4d7d_7f25_c87f); 4]
         );
     }
 
