@@ -36,10 +36,9 @@ struct Scorching;
 impl<R: Has<Burn>> Controller<R> for Scorching {
     fn act(&mut self, ctx: &mut Ctx<R>) -> Choice<R> {
         let Some(target) = ctx.target() else { return Choice::Defer };
-        ctx.strike(target, ctx.me().atk());
         // Under a referee, the blow may miss or another may take it.
-        if let Some(victim) = ctx.struck() {
-            ctx.apply(victim, Burn, 2, Lasts::Turns(2));
+        if let Some(hit) = ctx.strike(target, ctx.me().atk()) {
+            ctx.apply(hit.target, Burn, 2, Lasts::Turns(2));
         }
         Choice::Done
     }

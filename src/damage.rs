@@ -128,7 +128,7 @@ pub enum HitKind {
 /// use miniboss::{Effects, Hit};
 ///
 /// let (mut none, mut hp) = (Effects::<(), (), ()>::default(), 5);
-/// let event = Hit::new(20).multiply(&none).mitigate(4, &none).absorb(&mut none).land(&mut hp).reflect(&none);
+/// let event = Hit::new(20).multiply(&none).mitigate(4, &none).absorb(&mut none).land(&mut none, &mut hp).reflect(&none);
 /// assert_eq!((event.attack, event.damage, event.lost), (20, 16, 5));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -149,7 +149,7 @@ pub struct DamageEvent {
     /// What the defender's statuses took in stage 3, absorb.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
     pub absorbed: u32,
-    /// What the defender's statuses then [prevented](crate::Status::PREVENT).
+    /// What the defender's statuses then [prevented](crate::Status::prevent).
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
     pub prevented: u32,
     /// The HP lost in stage 4, land.

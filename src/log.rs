@@ -109,9 +109,11 @@ fn describe<R: Rules>(event: &Event<R>, cast: Cast<'_, R>) -> Option<String> {
             format!("{} summons {who}.", name(summoner))
         }
         Event::Stunned { .. } => format!("{who} is stunned."),
-        Event::Acted { action: Action::Defend, .. } => format!("{who} defends."),
-        Event::Acted { action: Action::Pass, .. } => format!("{who} waits."),
-        Event::Acted { action: Action::Skill(skill), .. } => format!("{who} uses {skill}."),
+        Event::ActionBegan { action: Some(Action::Defend), .. } => format!("{who} defends."),
+        Event::ActionBegan { action: Some(Action::Pass), .. } => format!("{who} waits."),
+        Event::ActionBegan { action: Some(Action::Skill(skill)), .. } => {
+            format!("{who} uses {skill}.")
+        }
         Event::Refused { .. } => format!("{who} cannot do what it chose."),
         Event::Hit { attacker, damage, .. } => hit(attacker.map_or("", name), who, &damage),
         Event::Covered { covered, .. } => format!("{who} covers {}.", name(covered)),
@@ -150,8 +152,7 @@ fn describe<R: Rules>(event: &Event<R>, cast: Cast<'_, R>) -> Option<String> {
         Event::IntentMoved { target, .. } => format!("{who} turns on {}.", name(target)),
         Event::IntentCancelled { .. } => format!("{who}'s move is cancelled."),
         Event::Noted { note, .. } => format!("{who} {note}"),
-        Event::ActionBegan { .. } => format!("{who} acts."),
-        Event::ActionEnded { .. } => format!("{who}'s action ends."),
+
         Event::LimitReached { limit: Limit::Entities } => {
             "There is no room for anyone else.".into()
         }
@@ -163,7 +164,8 @@ fn describe<R: Rules>(event: &Event<R>, cast: Cast<'_, R>) -> Option<String> {
         Event::Ended { outcome } => format!("The battle ends: {outcome}."),
         Event::Joined { .. }
         | Event::TurnStarted { .. }
-        | Event::Acted { .. }
+        | Event::ActionBegan { .. }
+        | Event::ActionEnded { .. }
         | Event::StatusChanged { .. }
         | Event::StatusEnded { .. }
         | Event::IntentKept { .. } => return None,

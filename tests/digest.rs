@@ -44,6 +44,10 @@ impl Digest {
 /// Field by field, since an event may gain fields.
 impl Sink<Chaos> for Digest {
     fn record(&mut self, event: Event<Chaos>, cast: Cast<Chaos>) {
+        // The release had no such marks.
+        if let Event::ActionBegan { action: None, .. } | Event::ActionEnded { .. } = event {
+            return;
+        }
         let number = |id: Option<EntityId>| id.map_or(u32::MAX, EntityId::number);
         self.add("", &[cast.round(), number(event.entity())]);
         match event {
@@ -53,7 +57,7 @@ impl Sink<Chaos> for Digest {
             }
             Event::TurnStarted { .. } => self.add("TurnStarted", &[]),
             Event::Stunned { .. } => self.add("Stunned", &[]),
-            Event::Acted { action, .. } => self.add_debug("Acted", action),
+            Event::ActionBegan { action: Some(action), .. } => self.add_debug("Acted", action),
             Event::Refused { action, .. } => self.add_debug("Refused", action),
             Event::Hit { attacker, damage: hit, .. } => {
                 self.add("Hit", &[number(attacker), hit.kind as u32, hit.tags.bits()]);

@@ -108,7 +108,7 @@ fn strike<T: Stack>(
         .multiply(attacker)
         .mitigate(def, defender)
         .absorb(defender)
-        .land(hp)
+        .land(defender, hp)
         .reflect(defender)
 }
 
@@ -182,9 +182,9 @@ fn a_slot_runs_in_the_order_of_its_type() {
                 let mut effects = Effects::<(), (), $slot>::default();
                 for enrage in [enrage_first, !enrage_first] {
                     if enrage {
-                        effects.apply(Enrage, Ratio::percent(150), Lasts::Forever)
+                        effects.apply(Enrage, Ratio::percent(150), Lasts::Forever);
                     } else {
-                        effects.apply(Weaken, Ratio::percent(50), Lasts::Forever)
+                        effects.apply(Weaken, Ratio::percent(50), Lasts::Forever);
                     }
                 }
                 strike(7, 0, &effects, &mut Effects::default(), &mut 99).attack
@@ -242,7 +242,7 @@ fn absorbers_share_a_hit_and_reflectors_add_up() {
     defender.apply(Thorns, 1, Lasts::Forever);
     let hit = strike(20, 0, &Effects::default(), &mut defender, &mut 99);
     assert_eq!((hit.absorbed, hit.lost, hit.reflected), (14, 6, 3 + 1 + 14));
-    Hit::indirect(0).absorb(&mut defender).land(&mut 99).finish();
+    Hit::indirect(0).absorb(&mut defender).land(&mut defender, &mut 99).finish();
     assert_eq!(defender.status(Parry), Some(1));
 }
 
@@ -252,8 +252,8 @@ fn indirect_damage_skips_guard_and_reflect_and_may_pierce() {
     effects.apply(Shield, 3, Lasts::Forever);
     effects.apply(Guard, (), Lasts::Forever);
     effects.apply(Reflect, Ratio::ONE, Lasts::Forever);
-    assert_eq!(Hit::indirect(8).pierce().land(&mut 99).finish().lost, 8);
-    let hit = Hit::indirect(8).absorb(&mut effects).land(&mut 99).reflect(&effects);
+    assert_eq!(Hit::indirect(8).pierce().land(&mut effects, &mut 99).finish().lost, 8);
+    let hit = Hit::indirect(8).absorb(&mut effects).land(&mut effects, &mut 99).reflect(&effects);
     assert_eq!((hit.absorbed, hit.lost, hit.reflected), (3, 5, 0));
 }
 
@@ -559,4 +559,16 @@ fn a_status_in_a_batch_sees_the_kind_and_the_attack_of_each_hit() {
     .unwrap();
     let seen = [defenders, attackers].map(|columns| columns.get(0)?.status(Witness)?);
     assert_eq!(seen, [Some((HitKind::Strike, 20)), Some((HitKind::Reflected, 8))]);
+}
+
+#[test]
+fn a_games_own_loop_ends_a_round() {
+    let mut effects = Mixed::default();
+    effects.apply(Guard, (), Lasts::UntilRoundEnd);
+    effects.apply(Shield, 3, Lasts::Turns(2));
+    effects.start_turn(|_, _| {});
+    effects.end_turn(|_, _| {});
+    assert_eq!(effects.status(Guard), Some(()));
+    effects.end_round();
+    assert_eq!((effects.status(Guard), effects.status(Shield)), (None, Some(3)));
 }

@@ -89,7 +89,7 @@ fn previews_and_saves_draw_nothing() {
                 (0..100).for_each(|_| _ = battle.preview(EntityId::new(0), EntityId::new(1), 20));
                 battle.save().unwrap();
             }
-            let attack = battle.prompt().unwrap().actions().next().unwrap();
+            let attack = battle.prompt().unwrap().commands().next().unwrap();
             battle.submit(attack, &mut events).unwrap();
         }
         (events, battle.checksum())
@@ -429,7 +429,7 @@ fn fuzz(tries: u32, huge: &[u8], files: fn(&Engine, &Replay<Chaos>) -> [Vec<u8>;
         let mut battle = choices.battle();
         (0..choices.below(30)).for_each(|_| _ = choices.advance(&mut battle, &mut ()));
         let [save, replay] =
-            files(&battle, record(&mut choices, &mut Vec::new()).replay().unwrap());
+            files(&battle, &record(&mut choices, &mut Vec::new()).replay().unwrap());
         for (file, tries) in [(save, tries), (replay, tries / 10)] {
             for _ in 0..tries {
                 let mut bytes = file.clone();
@@ -471,7 +471,7 @@ fn a_replay_gives_the_same_events() {
         let replay = recorder.replay().unwrap();
         let copies: [Replay<Chaos>; 2] = [
             Replay::load(&replay.save().unwrap()).unwrap(),
-            serde_json::from_str(&serde_json::to_string(replay).unwrap()).unwrap(),
+            serde_json::from_str(&serde_json::to_string(&replay).unwrap()).unwrap(),
         ];
         for copy in copies {
             let mut replayed = Vec::new();
@@ -514,7 +514,7 @@ mod stored {
 
     fn finish<R: Savable>(mut battle: BattleEngine<R>) -> (Option<Outcome>, u32, u64) {
         while battle.run(&mut ()).is_none() {
-            let default = battle.prompt().unwrap().actions().next().unwrap();
+            let default = battle.prompt().unwrap().commands().next().unwrap();
             battle.submit(default, &mut ()).unwrap();
         }
         (battle.outcome(), battle.round(), battle.checksum().unwrap())

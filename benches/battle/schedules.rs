@@ -11,6 +11,7 @@ use crate::{Group, scaling::armies};
 pub struct SidePhases;
 
 impl<R: Rules> Schedule<R> for SidePhases {
+    const NAME: &'static str = "SidePhases";
     const TICKS: u32 = 1;
     const PLANS: Plans = Plans::EachTurn;
 

@@ -34,7 +34,7 @@ impl<T: Measured> Contestant for Typed<T> {
                 .multiply(&attacker.effects)
                 .mitigate(defender.def, &defender.effects)
                 .absorb(&mut defender.effects)
-                .land(&mut defender.hp)
+                .land(&mut defender.effects, &mut defender.hp)
                 .reflect(&defender.effects);
             let back = hit.rebound(&mut attacker.effects, &mut attacker.hp);
             *result = [

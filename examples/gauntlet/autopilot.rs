@@ -14,7 +14,7 @@ pub fn choose(battle: &Battle<Game>, prompt: Prompt<Game>) -> Action<Game> {
     on(Kind::Feather, 0)
         .chain(on(Kind::Potion, 15))
         .chain(skill.into_iter().flat_map(|skill| on(skill, u32::MAX)))
-        .chain(prompt.actions())
+        .chain(prompt.commands())
         .find(|&action| prompt.check(action).is_ok())
         .unwrap_or(Action::Pass)
 }

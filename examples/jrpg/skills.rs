@@ -113,15 +113,14 @@ impl Skill<Game> for Move {
         match (art, art.strike(ctx.me())) {
             (Art::Flurry, Some(cut)) => _ = ctx.strike_times(target, cut, Art::FLURRY_CUTS),
             (Art::Blizzard, Some(storm)) => _ = ctx.strike_all(storm, Entity::opposes),
-            (_, Some(strike)) => _ = ctx.strike(target, strike),
+            // An ailment goes with the hit: to no one after a miss, and to a guardian after cover.
+            (_, Some(strike)) => match (art, ctx.strike(target, strike)) {
+                (Art::Bash, Some(hit)) => _ = ctx.apply(hit.target, Stun, (), Lasts::Turns(1)),
+                (Art::Sting, Some(hit)) => _ = ctx.apply(hit.target, Poison, 4, Lasts::Turns(3)),
+                _ => {}
+            },
             (Art::Inspire, None) => _ = ctx.apply(target, Focus, (), Lasts::Turns(3)),
             (_, None) => _ = ctx.heal(target, 10 + 3 * magic(ctx.me())),
-        }
-        // An ailment goes with the hit: to no one after a miss, and to a guardian after cover.
-        match (art, ctx.struck()) {
-            (Art::Bash, Some(victim)) => _ = ctx.apply(victim, Stun, (), Lasts::Turns(1)),
-            (Art::Sting, Some(victim)) => _ = ctx.apply(victim, Poison, 4, Lasts::Turns(3)),
-            _ => {}
         }
     }
 }

@@ -12,15 +12,15 @@ use super::{
     upkeep::Upkeep,
 };
 
-/// Why [`Effects::try_apply`](crate::Effects::try_apply) did not apply a status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+/// What came of [applying](crate::Effects::apply) a status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum ApplyError {
-    /// It is spent, lasts 0 turns, or merges as [`Merge::Keep`].
-    #[error("the status would change nothing")]
+pub enum Applied {
+    /// It took effect, alone or merged with the one that was held.
+    Took,
+    /// Nothing changed: it is spent or lasts 0 turns, or the one that was held stays.
     NoEffect,
-    /// A held status [refuses](Status::refuses) it.
-    #[error("`{by}` refuses the status")]
+    /// A held status [refused](Status::refuses) it, and only that one may have changed.
     #[non_exhaustive]
     Refused {
         /// That one's [name](Status::NAME).

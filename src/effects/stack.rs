@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::{
-    apply::{ApplyError, refuser},
+    apply::{Applied, refuser},
     duration::Lasts,
     layout::{
         find::{Holds, Key},
@@ -83,35 +83,17 @@ impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Effects<S, 
     /// Applies a status, unless a held one [refuses](Status::refuses) it. If it is already held,
     /// [`Status::merge`] decides.
     #[inline]
-    pub fn apply<X: Status, Path>(&mut self, status: X, state: X::State, lasts: Lasts)
-    where
-        (S, R, E, P): Holds<X, Path>,
-    {
-        _ = self.try_apply(status, state, lasts);
-    }
-
-    /// Like [`apply`](Self::apply), but says whether the status took.
-    ///
-    /// # Errors
-    ///
-    /// Why it did not. Only a status that refused it may have changed then.
-    #[inline]
-    pub fn try_apply<X: Status, Path>(
-        &mut self,
-        _status: X,
-        state: X::State,
-        lasts: Lasts,
-    ) -> Result<(), ApplyError>
+    pub fn apply<X: Status, Path>(&mut self, _status: X, state: X::State, lasts: Lasts) -> Applied
     where
         (S, R, E, P): Holds<X, Path>,
     {
         let key = Key::<(S, R, E, P), X>::find();
-        let incoming = key.offer(self, state, lasts).ok_or(ApplyError::NoEffect)?;
+        let Some(incoming) = key.offer(self, state, lasts) else { return Applied::NoEffect };
         if let Some(refuser) = refuser(self, &incoming.info()) {
-            return Err(ApplyError::Refused { by: refuser.name });
+            return Applied::Refused { by: refuser.name };
         }
         key.accept(self, incoming);
-        Ok(())
+        Applied::Took
     }
 
     /// The state of a status, if it is held.
@@ -184,6 +166,11 @@ impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Effects<S, 
     pub fn end_turn(&mut self, on_tick: impl FnMut(&mut Self, Tick)) {
         self.tick_all(Edge::End, on_tick);
         self.count_down(Edge::End);
+    }
+
+    /// For a game with its own turn loop: ends what [lasts](Lasts::UntilRoundEnd) until the round ends.
+    pub fn end_round(&mut self) {
+        self.release(self.ending_with_round());
     }
 
     fn tick_all(&mut self, edge: Edge, mut on_tick: impl FnMut(&mut Self, Tick)) {

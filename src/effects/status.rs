@@ -67,34 +67,6 @@ pub trait Status: Sized + 'static {
     /// `#[inline]`, and scale with [`HitView::scale`]. Results are the same either way.
     const BRANCH_FREE: bool = false;
 
-    /// Lowers the damage that is about to land on the bearer, in a hit of any kind: piercing and
-    /// reflected ones too. It runs after stage 3, if any damage is left, and what it stops is
-    /// [`prevented`](crate::DamageEvent::prevented).
-    ///
-    /// It is a constant so that the compiler knows which stacks have one: on those,
-    /// [`Hit::absorb`](crate::Hit::absorb) does not build.
-    ///
-    /// ```
-    /// use miniboss::{Effects, Hit, Lasts, Passive, Prevent, Status};
-    ///
-    /// /// Leaves its bearer 1 HP.
-    /// struct Endure;
-    ///
-    /// impl Status for Endure {
-    ///     const NAME: &'static str = "Endure";
-    ///     const PREVENT: Option<Prevent<()>> = Some(|_, damage, hp, _| damage.min(hp.saturating_sub(1)));
-    ///     type State = ();
-    /// }
-    ///
-    /// impl Passive for Endure {}
-    ///
-    /// let (mut effects, mut hp) = (Effects::<(), (), (), Endure>::default(), 10);
-    /// effects.apply(Endure, (), Lasts::Forever);
-    /// let hit = Hit::indirect(25).absorb_and_land(&mut effects, &mut hp).finish();
-    /// assert_eq!((hit.prevented, hit.lost, hp), (16, 9, 1));
-    /// ```
-    const PREVENT: Option<Prevent<Self::State>> = None;
-
     /// How a second application joins the first. By default it replaces it.
     #[inline]
     fn merge(held: Self::State, new: Self::State) -> Merge<Self::State> {
@@ -156,6 +128,37 @@ pub trait Status: Sized + 'static {
         damage
     }
 
+    /// Returns how much of `damage` to let through as it lands on the bearer, in a hit of any kind:
+    /// piercing and reflected ones too. It runs after stage 3, if any damage is left, and cannot raise
+    /// it. `hp` is the bearer's before the hit, and `damage` may be more than that.
+    ///
+    /// ```
+    /// use miniboss::{Effects, Hit, HitView, Lasts, Passive, Status};
+    ///
+    /// /// Leaves its bearer 1 HP.
+    /// struct Endure;
+    ///
+    /// impl Status for Endure {
+    ///     const NAME: &'static str = "Endure";
+    ///     type State = ();
+    ///
+    ///     fn prevent(_: &mut (), damage: u32, hp: u32, _: &HitView) -> u32 {
+    ///         damage.min(hp.saturating_sub(1))
+    ///     }
+    /// }
+    ///
+    /// impl Passive for Endure {}
+    ///
+    /// let (mut effects, mut hp) = (Effects::<(), (), (), Endure>::default(), 10);
+    /// effects.apply(Endure, (), Lasts::Forever);
+    /// let hit = Hit::indirect(25).pierce().land(&mut effects, &mut hp).finish();
+    /// assert_eq!((hit.prevented, hit.lost, hp), (16, 9, 1));
+    /// ```
+    #[inline]
+    fn prevent(state: &mut Self::State, damage: u32, hp: u32, hit: &HitView) -> u32 {
+        damage
+    }
+
     /// Runs as the bearer's turn starts.
     #[inline]
     fn turn_start(state: &mut Self::State) -> Option<Tick> {
@@ -168,10 +171,6 @@ pub trait Status: Sized + 'static {
         None
     }
 }
-
-/// The hook of [`Status::PREVENT`]. It returns how much of `damage` to let through, and cannot
-/// raise it. `hp` is the bearer's before the hit, and `damage` may be more than that.
-pub type Prevent<State> = fn(state: &mut State, damage: u32, hp: u32, hit: &HitView) -> u32;
 
 /// The role of the `S` slot: takes damage before it lands.
 pub trait Absorbs: Status {

@@ -22,12 +22,6 @@ pub(crate) trait Pass {
     /// Whether `figure` has been begun before any status runs.
     const BEGUN: bool = false;
 
-    /// Whether this status of those slots takes part.
-    #[inline(always)]
-    fn concerns<X: Status>() -> bool {
-        true
-    }
-
     /// The figure of the hit that the stage works out.
     fn figure(hit: &mut DamageEvent) -> &mut u32;
 
@@ -104,11 +98,6 @@ impl Pass for Prevent {
     const WRITES: bool = true;
 
     #[inline(always)]
-    fn concerns<X: Status>() -> bool {
-        const { X::PREVENT.is_some() }
-    }
-
-    #[inline(always)]
     fn figure(hit: &mut DamageEvent) -> &mut u32 {
         &mut hit.prevented
     }
@@ -121,7 +110,7 @@ impl Pass for Prevent {
     #[inline(always)]
     fn run<X: Status, K: Role<X>>(state: &mut X::State, hit: &HitView, hp: u32) -> u32 {
         let left = hit.unstopped();
-        let through = X::PREVENT.map_or(left, |prevent| prevent(state, left, hp, hit));
+        let through = X::prevent(state, left, hp, hit);
         hit.prevented + left.saturating_sub(through)
     }
 }
@@ -153,12 +142,6 @@ pub(crate) fn is_small<T: Stack>() -> bool {
     const { T::TABLE.len <= 8 }
 }
 
-/// Whether any status of the stack has [`Status::PREVENT`].
-#[inline(always)]
-pub(crate) const fn prevents<T: Stack>() -> bool {
-    const { T::TABLE.prevents != 0 }
-}
-
 /// How to run statuses. It is a constant once inlined, and never changes a result.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -187,6 +170,7 @@ pub(crate) fn run<P: Pass, X: Status, K: Role<X>>(
 ) -> u32 {
     let (applies, view) =
         (P::applies(hit), &HitView { event: *hit, in_lanes: mode == Mode::Lanes });
+    let before = *state;
     if mode != Mode::Tested && X::BRANCH_FREE {
         let mut next = *state;
         let result = P::run::<X, K>(&mut next, view, hp);
@@ -200,7 +184,8 @@ pub(crate) fn run<P: Pass, X: Status, K: Role<X>>(
     } else {
         return 0;
     }
-    held & mask(X::is_spent(*state))
+    // Most statuses do not prevent. Testing for a change lets that pass compile to nothing for them.
+    held & mask(X::is_spent(*state)) & mask(P::SLOTS != ALL || *state != before)
 }
 
 /// `a.min(b)`. In a loop of single hits the compiler turns `min` into a branch that is often

@@ -5,8 +5,6 @@
 //!                                                        │ absorb
 //! DamageEvent ◀─reflect─ Landed ◀─land─ Absorbed ◀───────┘
 //! ```
-//!
-//! `absorb_and_land` goes from `Mitigated` to `Landed`, and lets statuses prevent on the way.
 
 macro_rules! stages {
     ($($(#[$doc:meta])* $stage:ident, $ready:ident, $message:literal;)*) => {

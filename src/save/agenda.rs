@@ -14,7 +14,7 @@ use super::{
     view::List,
 };
 use crate::{
-    Action, Battle, EntityId, Outcome, Ratio, Rules,
+    Action, Battle, EntityId, Outcome, Ratio,
     battle::state::{
         agenda::{Agenda, Entry, MaybeAgenda, Planner, TurnCost},
         clock::Lifecycle,
@@ -82,15 +82,6 @@ struct BookingForm {
     delayed: bool,
 }
 
-/// The name that saves know the rules' schedule by.
-fn name<R: Rules>() -> &'static str {
-    if !R::Schedule::NAME.is_empty() {
-        return R::Schedule::NAME;
-    }
-    let path = R::__SCHEDULE.split_once('<').map_or(R::__SCHEDULE, |(path, _)| path);
-    path.rsplit(':').map(str::trim).find(|part| !part.is_empty()).unwrap_or_default()
-}
-
 /// A battle's stage as it is written.
 #[inline]
 pub(super) fn stage<R: Savable>(battle: &Battle<R>) -> impl Serialize {
@@ -105,7 +96,7 @@ pub(super) fn stage<R: Savable>(battle: &Battle<R>) -> impl Serialize {
     };
     let entries = battle.roster.all().iter().enumerate();
     Stage::Scheduled(AgendaForm {
-        schedule: name::<R>(),
+        schedule: R::Schedule::NAME,
         ticks: Battle::<R>::last_tick(1),
         plans: R::Schedule::PLANS,
         stage,
@@ -155,7 +146,7 @@ impl<R: Savable> StageForm<R> {
             _ => None,
         };
         let expected = Battle::<R>::SCHEDULED
-            .then(|| (name::<R>(), Battle::<R>::last_tick(1), R::Schedule::PLANS));
+            .then(|| (R::Schedule::NAME, Battle::<R>::last_tick(1), R::Schedule::PLANS));
         if saved == expected {
             return Ok(());
         }

@@ -79,30 +79,27 @@ impl<R: Savable> Recorder<R> {
         Ok(progress)
     }
 
-    /// The recording so far.
+    /// A copy of the recording so far.
     ///
     /// # Errors
     ///
     /// If one of the game's types failed to serialise along the way.
-    pub fn replay(&self) -> Result<&Replay<R>, SaveError> {
-        let replay = self.replay.as_ref().map_err(Clone::clone)?;
-        if let Some(last) = replay.steps.last().filter(|_| self.unchecked > 0) {
-            last.checksum.set(Some(self.battle.checksum()?));
+    pub fn replay(&self) -> Result<Replay<R>, SaveError> {
+        let mut replay = self.replay.clone()?;
+        if let Some(last) = replay.steps.last_mut().filter(|_| self.unchecked > 0) {
+            last.checksum = Some(self.battle.checksum()?);
         }
         Ok(replay)
     }
 
     fn note(&mut self, command: Option<Action<R>>) {
         let Ok(replay) = &mut self.replay else { return };
-        // Looking at a recording must not change what it comes to.
-        if let Some(last) = replay.steps.last().filter(|_| self.unchecked > 0) {
-            last.checksum.set(None);
-        }
+
         let entities = self.battle.roster.count_present();
         let due = entities <= SMALL || self.unchecked + 1 >= entities;
         self.unchecked = if due { 0 } else { self.unchecked + 1 };
         match due.then(|| self.battle.checksum()).transpose() {
-            Ok(checksum) => replay.steps.push(Step::from((command, checksum))),
+            Ok(checksum) => replay.steps.push(Step { command, checksum }),
             Err(error) => self.replay = Err(error),
         }
     }

@@ -64,7 +64,7 @@ impl<R: Savable> Replay<R> {
                     true
                 }
             };
-            if !(played && step.checksum.get().map_or(Ok(true), |sum| battle.sums_to(sum))?) {
+            if !(played && step.checksum.map_or(Ok(true), |sum| battle.sums_to(sum))?) {
                 return Err(ReplayError::at(&battle));
             }
         }
@@ -183,7 +183,7 @@ impl<R: Savable> Contents for Replay<R> {
             steps: Steps,
         }
 
-        let pairs = self.steps.iter().map(|step| (step.command, step.checksum.get()));
+        let pairs = self.steps.iter().map(|step| (step.command, step.checksum));
         Ok(ReplayView { start: self.start.as_format_2()?, steps: List(pairs) })
     }
 

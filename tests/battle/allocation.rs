@@ -36,7 +36,7 @@ fn eight_entities_that_come_and_go_allocate_nothing() {
     let counted = measure(|| {
         while battle.run(&mut ()).is_none() {
             let prompt = battle.prompt().unwrap();
-            let on_an_add = prompt.actions().nth(1).unwrap();
+            let on_an_add = prompt.commands().nth(1).unwrap();
             battle = battle.clone();
             battle.submit(on_an_add, &mut ()).unwrap();
         }

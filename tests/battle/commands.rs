@@ -29,7 +29,7 @@ fn a_refused_command_names_the_cause_and_changes_nothing() {
 
     let prompt = fight.battle.prompt().unwrap();
     let legal = [Action::Attack(B), Action::Attack(EntityId::new(4)), Action::Defend, Action::Pass];
-    assert_eq!((prompt.entity().id(), prompt.actions().collect::<Vec<_>>()), (A, legal.into()));
+    assert_eq!((prompt.entity().id(), prompt.commands().collect::<Vec<_>>()), (A, legal.into()));
 }
 
 #[test]
@@ -121,8 +121,9 @@ mod inventory {
         assert!(matches!(
             fight.sink.1[before..],
             [
-                Event::Acted { entity: A, action: Action::Skill(Potion(A)), .. },
-                Event::Healed { .. }
+                Event::ActionBegan { entity: A, action: Some(Action::Skill(Potion(A))), .. },
+                Event::Healed { .. },
+                Event::ActionEnded { .. }
             ]
         ));
         assert_eq!(check(&mut fight, Action::Skill(Potion(A))), Err(Refusal::Skill(EmptyBag)));

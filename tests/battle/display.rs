@@ -23,7 +23,7 @@ pub struct Display<R: Rules> {
     /// An entity whose turn has begun with an intent, and that has not yet accounted for it.
     owes: Option<EntityId>,
     /// Whose marked action is in progress.
-    acting: Option<EntityId>,
+    acting: Option<(EntityId, Option<Action<R>>)>,
 }
 
 impl<R: Rules> Sink<R> for Display<R> {
@@ -60,11 +60,14 @@ impl<R: Rules> Display<R> {
                 assert_eq!((self.owes, shown.presence), (None, Presence::Up));
                 self.owes = shown.intent.map(|_| id);
             }
-            Event::Acted { action, .. } => {
-                assert!(self.owes.is_none(), "{action:?} came before an announced action")
+            Event::ActionBegan { action, .. } => {
+                assert!(
+                    action.is_none() || self.owes.is_none(),
+                    "{action:?} came before an announced action"
+                );
+                assert_eq!(self.acting.replace((id, action)), None);
             }
-            Event::ActionBegan { .. } => assert_eq!(self.acting.replace(id), None),
-            Event::ActionEnded { .. } => assert_eq!(self.acting.take(), Some(id)),
+            Event::ActionEnded { action, .. } => assert_eq!(self.acting.take(), Some((id, action))),
             Event::Hit { damage, .. } => shown.hp -= damage.lost,
             Event::Healed { amount, .. } => shown.hp += amount,
             Event::StatsChanged { stats, hp, .. } => (shown.stats, shown.hp) = (stats, hp),

@@ -50,8 +50,8 @@ impl<R: Rules> Fact<R> {
         Some(match event {
             Event::Joined { entity, summoner: Some(by), .. } => Summoned { by, add: entity },
             Event::Stunned { entity, .. } => Stunned(entity),
-            Event::Acted { entity, action: Action::Defend, .. } => Defended(entity),
-            Event::Acted { entity, action: Action::Pass, .. } => Passed(entity),
+            Event::ActionBegan { entity, action: Some(Action::Defend), .. } => Defended(entity),
+            Event::ActionBegan { entity, action: Some(Action::Pass), .. } => Passed(entity),
             Event::Refused { entity, action, .. } => Refused(entity, action),
             Event::Hit { entity: on, attacker, damage, .. } => {
                 let DamageEvent { kind, lost, absorbed, .. } = damage;
@@ -95,7 +95,6 @@ impl<R: Rules> Fact<R> {
             Event::RoundStarted { .. }
             | Event::TurnStarted { .. }
             | Event::Joined { .. }
-            | Event::Acted { .. }
             | Event::StatusChanged { .. }
             | Event::ActionBegan { .. }
             | Event::ActionEnded { .. }

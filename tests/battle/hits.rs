@@ -85,7 +85,10 @@ fn a_preview_equals_the_strike() {
     fight.act(|ctx| {
         let preview = ctx.preview(A, C, 15).unwrap();
         assert_eq!((preview.low.absorbed, preview.low.lost, preview.low.reflected), (6, 5, 2));
-        assert_eq!((ctx.strike(C, 15), preview.high), (Some(preview.low), preview.low));
+        assert_eq!(
+            (ctx.strike(C, 15).map(|hit| *hit), preview.high),
+            (Some(preview.low), preview.low)
+        );
         assert_eq!((ctx.preview(A, B, 15), ctx.preview(B, A, 15)), (None, None));
     });
     assert_eq!(fight.hp(), [48, 0, 45]);

@@ -62,7 +62,7 @@ fn every_battle_ends_and_events_alone_keep_a_display_true<R: Mayhem>() {
 fn a_prompt_lists_just_the_legal_actions_and_previews_bound_each_attack<R: Mayhem>() {
     each_position::<R>(60, |battle, _| {
         let Some(prompt) = battle.prompt() else { return };
-        let (me, listed) = (prompt.entity(), prompt.actions().collect::<Vec<_>>());
+        let (me, listed) = (prompt.entity(), prompt.commands().collect::<Vec<_>>());
         let default = battle.default_target(me).map(Entity::id);
         assert_eq!(prompt.targets().next().map(Entity::id), default);
         for target in battle.entities().map(Entity::id) {
@@ -90,8 +90,9 @@ fn a_prompt_lists_its_actions_then_the_legal_skills_without_allocating<R: Mayhem
         let Some(prompt) = battle.prompt() else { return };
         let is_taken = |&command: &Action<R>| battle.clone().submit(command, &mut ()).is_ok();
         let skills = R::Skill::candidates(prompt.entity(), battle).map(Action::Skill);
-        let expected: Vec<_> = prompt.actions().chain(skills.filter(is_taken)).collect();
-        assert_eq!(expected.len(), prompt.actions().count() + battle.entities().count());
+        let stock = || prompt.commands().filter(|command| !matches!(command, Action::Skill(_)));
+        let expected: Vec<_> = stock().chain(skills.filter(is_taken)).collect();
+        assert_eq!(expected.len(), stock().count() + battle.entities().count());
         let counted =
             allocation_counter::measure(|| assert!(prompt.commands().eq(expected.iter().copied())));
         assert_eq!(counted.count_total, 0);

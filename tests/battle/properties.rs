@@ -49,7 +49,7 @@ fn events_that_have_been_through_json_keep_a_display_true() {
         }
     });
     // All but `LimitReached`, which no battle this small has.
-    assert_eq!(kinds.borrow().len(), 24);
+    assert_eq!(kinds.borrow().len(), 25);
 }
 
 #[test]

@@ -116,8 +116,8 @@ fn actions_are_heard_only_by_those_who_ask() {
     let mut fight = fight(party, [listener("D", Listens::EVERYONE | Listens::ACTED)]);
     fight.command(Action::Defend).command(Action::Pass);
     let heard: Vec<_> =
-        fight.notes().iter().filter(|note| note.contains("Acted")).cloned().collect();
-    assert_eq!(heard, [0, 1, 2, 3, 0, 1].map(|actor| format!("D: Acted {actor}")));
+        fight.notes().iter().filter(|note| note.contains("ActionBegan")).cloned().collect();
+    assert_eq!(heard, [0, 1, 2, 3, 0, 1].map(|actor| format!("D: ActionBegan {actor}")));
 }
 
 #[test]
@@ -138,20 +138,20 @@ fn heard_with(hears: Listens) -> Vec<String> {
 
 #[test]
 fn asking_for_actions_alone_hears_its_own() {
-    assert_eq!(heard_with(Listens::ACTED), ["Acted 0"]);
+    assert_eq!(heard_with(Listens::ACTED), ["ActionBegan 0"]);
 }
 
 #[test]
 fn a_kind_is_about_its_own_entity_or_the_reach_that_it_is_joined_to() {
     assert_eq!(heard_with(Listens::HITS), ["Hit 0"]);
-    assert_eq!(heard_with(Listens::OWN | Listens::ACTED), ["Acted 0", "Hit 0"]);
+    assert_eq!(heard_with(Listens::OWN | Listens::ACTED), ["ActionBegan 0", "Hit 0"]);
     assert_eq!(
         heard_with(Listens::SIDE.only(Listens::PRESENCE) | Listens::ACTED),
-        ["Acted 0", "Acted 1", "Left 1"]
+        ["ActionBegan 0", "ActionBegan 1", "Left 1"]
     );
     assert_eq!(
         heard_with(Listens::EVERYONE.only(Listens::ACTED)),
-        ["Acted 0", "Acted 1", "Acted 2"]
+        ["ActionBegan 0", "ActionBegan 1", "ActionBegan 2"]
     );
     assert_eq!(heard_with(Listens::EVERYONE.only(Listens::NOTHING)), [""; 0]);
 }
@@ -170,7 +170,7 @@ fn each_kind_names_its_events() {
         (Listens::STATUSES_ENDED, "StatusEnded"),
         (Listens::PRESENCE, "Joined Fell Revived Left"),
         (Listens::OTHER_EVENTS, "Healed StatsChanged"),
-        (Listens::STATUSES_ENDED | Listens::ACTED, "Acted StatusEnded"),
+        (Listens::STATUSES_ENDED | Listens::ACTED, "ActionBegan StatusEnded"),
     ];
     for (kinds, expected) in kinds {
         let mut fight = fight([player("A", 9, 9)], [listener("B", Listens::EVERYONE.only(kinds))]);

@@ -4,7 +4,7 @@ use crate::{facts::*, lab::*};
 
 /// A lead that the test plays, a reserve, and an enemy.
 fn team(lead: Spawn<Lab>, reserve: Spawn<Lab>, enemy: Spawn<Lab>) -> Fight {
-    Fight::of(Setup::new(Lab, [lead, reserve], [enemy]).reserve(B))
+    Fight::of(Setup::new(Lab, [lead, reserve.in_reserve()], [enemy]))
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn only_those_from_the_setup_who_are_up_go_and_only_reserves_return() {
 fn a_full_battle_has_no_room_for_a_reserve() {
     let enemies = (1..limits::MAX_LIVING).map(|_| dummy("Enemy", 9));
     let mut fight =
-        Fight::of(Setup::new(Lab, [player("A", 9, 9), dummy("B", 9)], enemies).reserve(B));
+        Fight::of(Setup::new(Lab, [player("A", 9, 9), dummy("B", 9).in_reserve()], enemies));
     assert_eq!(
         fight.act(|ctx| assert!(!ctx.recall(B))).facts()[1..],
         [LimitReached(Limit::Entities)]
@@ -125,19 +125,24 @@ fn a_full_battle_has_no_room_for_a_reserve() {
 }
 
 #[test]
-fn a_bad_reserve_is_refused_at_setup() {
-    let setup =
-        Setup::new(Lab, [dummy("A", 9), dummy("B", 9), dummy("C", 9).hp(0)], [dummy("D", 9)]);
-    assert!(setup.clone().reserve(A).reserve(A).start().is_ok());
-    for (reserves, message) in [
-        ([A, B], "`party` has no one up"),
-        ([A, D], "`enemies` has no one up"),
-        ([A, C], "`reserve` names entity 2 (C), which has fallen"),
-        ([EntityId::new(4), C], "`reserve` names entity 4, which is not in the setup"),
+fn a_bad_reserve_is_refused() {
+    let (up, reserve) = (dummy("A", 9), dummy("B", 9).in_reserve());
+    for (setup, message) in [
+        (Setup::new(Lab, [reserve.clone()], [up.clone()]), "`party` has no one up"),
+        (Setup::new(Lab, [up.clone()], [reserve.clone()]), "`enemies` has no one up"),
+        (
+            Setup::new(Lab, [up.clone(), reserve.clone().hp(0)], [up.clone()]),
+            "entity 1 (B): `in_reserve` is set, but it has fallen",
+        ),
+        (
+            Setup::new(Lab, [up.clone()], [up.clone()]).recipe("b", reserve),
+            "recipe \"b\": `in_reserve` is set, but an add cannot be in reserve",
+        ),
     ] {
-        let setup = reserves.into_iter().fold(setup.clone(), Setup::reserve);
         assert_eq!(setup.start().unwrap_err().to_string(), message);
     }
+    fight([player("A", 9, 9)], [up])
+        .act(|ctx| assert!(ctx.summon(dummy("C", 9).in_reserve()).is_err()));
 }
 
 #[test]

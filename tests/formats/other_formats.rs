@@ -88,7 +88,7 @@ fn battles_replays_and_events_read_back_inside_a_games_wrappers() {
         let mut events = Vec::new();
         let recorder = recording(seed, &mut events);
         survives_wrappers::<BattleEngine<Chaos>>(&recorder);
-        survives_wrappers(recorder.replay().unwrap());
+        survives_wrappers(&recorder.replay().unwrap());
         survives_wrappers(&events);
     });
     let hero = Spawn::new("Hero", Stats::new(99, 9, 0, 1));
@@ -149,7 +149,7 @@ fn json_whose_integers_have_all_become_floats_reads_the_same() {
         survives_floats::<BattleEngine<Stock>>(&recorder);
         recorder.submit(Action::Attack(EntityId::new(2)), &mut events).unwrap();
     }
-    survives_floats(recorder.replay().unwrap());
+    survives_floats(&recorder.replay().unwrap());
     survives_floats(&events);
 }
 

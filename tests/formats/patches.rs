@@ -332,9 +332,9 @@ fn states_controllers_and_skills_change_as_data_does() {
     assert_eq!(witch.status(second::Curse), Some(7));
     assert!(matches!(witch.controller(), Some(second::Mind::Hexer(second::Hexer { rage: 0 }))));
     let cast = Action::Skill(second::Spell::Fire);
-    assert!(
-        events.iter().any(|event| matches!(event, Event::Acted { action, .. } if *action == cast))
-    );
+    assert!(events.iter().any(
+        |event| matches!(event, Event::ActionBegan { action: Some(action), .. } if *action == cast)
+    ));
 }
 
 #[test]

@@ -167,7 +167,7 @@ fn a_large_replay_that_goes_another_way_names_the_first_check_that_fails() {
 
 #[test]
 fn a_resumed_recording_is_the_one_that_was_never_stopped() {
-    let whole = recorded().replay().unwrap().clone();
+    let whole = recorded().replay().unwrap();
     let attack = Action::Attack(EntityId::new(1));
     let mut recorder = Recorder::new(duel());
     while recorder.run(&mut ()).is_none() {

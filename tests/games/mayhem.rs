@@ -42,10 +42,10 @@ pub struct Endure;
 
 impl Status for Endure {
     const NAME: &'static str = "Endure";
-    const PREVENT: Option<Prevent<u32>> = Some(|charges, damage, hp, _| {
+    fn prevent(charges: &mut u32, damage: u32, hp: u32, _: &HitView) -> u32 {
         *charges -= u32::from(damage >= hp);
         damage.min(hp - 1)
-    });
+    }
     type State = u32;
 
     fn is_spent(charges: u32) -> bool {
@@ -107,8 +107,6 @@ pub struct Quirk(u32);
 pub struct Whim;
 
 impl<R: Mayhem> Referee<R> for Whim {
-    const MARKS_ACTIONS: bool = true;
-
     // Often one that cannot: the attacker, the target, the fallen or no one.
     fn cover(blow: &Blow<R>) -> Option<EntityId> {
         let Blow { battle, attacker, target, strike, .. } = *blow;
@@ -200,9 +198,8 @@ impl<R: Mayhem> Skill<R> for Stunt {
         match stunt {
             0..3 => {
                 let preview = ctx.preview(ctx.id(), target, strike);
-                let hit = ctx.strike(target, strike);
-                assert_eq!(ctx.struck().is_some(), hit.is_some());
-                preview.inspect(|&preview| assert_foreseen(preview, ctx.struck().zip(hit)));
+                let taken = ctx.strike(target, strike).map(|hit| (hit.target, *hit));
+                preview.inspect(|&preview| assert_foreseen(preview, taken));
             }
             3 => _ = ctx.counter(target, strike),
             4 => _ = ctx.strike_times(target, strike, 3),
@@ -259,7 +256,7 @@ impl Gremlin {
 
 impl<R: Mayhem> Controller<R> for Gremlin {
     fn hears(&self) -> Listens {
-        Listens::EVERYONE | Listens::ACTED
+        Listens::EVERYONE | Listens::ACTED | Listens::CLAIMED_ACTIONS | Listens::ACTIONS_ENDED
     }
 
     fn start(&mut self, ctx: &mut Ctx<R>) {
@@ -381,12 +378,16 @@ fn spawn<R: Mayhem>(choices: &mut Choices) -> Spawn<R> {
 }
 
 pub fn battle<R: Mayhem>(choices: &mut Choices) -> BattleEngine<R> {
-    let [party, enemies] =
-        [(); 2].map(|()| (0..=choices.below(4)).map(|_| spawn(choices)).collect::<Vec<_>>());
+    let [party, enemies] = [(); 2].map(|()| {
+        let mut side: Vec<_> = (0..=choices.below(4)).map(|_| spawn(choices)).collect();
+        if side.len() > 1 && choices.below(3) == 0 {
+            let reserve = choices.below(side.len() as u32) as usize;
+            side[reserve] = side[reserve].clone().in_reserve();
+        }
+        side
+    });
     let setup = Setup::new(R::default(), party, enemies).round_limit(1 + choices.below(20));
-    let setup = setup.seed(choices.0).spread(Ratio::percent(choices.below(2) * 30));
-    let with_reserve = setup.clone().reserve(EntityId::new(choices.below(12)));
-    with_reserve.start().or_else(|_| setup.start()).unwrap()
+    setup.seed(choices.0).spread(Ratio::percent(choices.below(2) * 30)).start().unwrap()
 }
 
 /// A command, which may be illegal.

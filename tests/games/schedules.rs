@@ -6,6 +6,7 @@ use miniboss::{schedule::*, *};
 pub struct SidePhases;
 
 impl<R: Rules> Schedule<R> for SidePhases {
+    const NAME: &'static str = "SidePhases";
     const TICKS: u32 = 1;
     const PLANS: Plans = Plans::EachTurn;
 
@@ -25,6 +26,7 @@ fn whim<R: Rules>(entity: &Entity<R>, battle: &Battle<R>, salt: u64, bound: u64)
 }
 
 impl<R: Rules, const TICKS: u32, const EACH_TURN: bool> Schedule<R> for Erratic<TICKS, EACH_TURN> {
+    const NAME: &'static str = "Erratic";
     const TICKS: u32 = TICKS;
     const PLANS: Plans = if EACH_TURN { Plans::EachTurn } else { Plans::EachRound };
 

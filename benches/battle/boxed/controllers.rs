@@ -46,8 +46,10 @@ impl<E: Events> Controller<E> for Summoner {
     fn act(&mut self, battle: &mut Battle<E>, me: usize) -> bool {
         let chanted = std::mem::take(&mut battle.entities[me].announced);
         if chanted {
+            battle.events.report(|| Event::ActionBegan { entity: me, attacks: None });
             battle.events.report(|| Event::IntentKept(me));
             (0..2).for_each(|_| battle.join(battle.entities[me].party, ADD, None));
+            battle.events.report(|| Event::ActionEnded { entity: me, attacks: None });
         }
         chanted
     }
@@ -87,8 +89,10 @@ impl<E: Events> Controller<E> for Mirror {
         self.0 += 1;
         let due = self.0 % 3 == 1;
         if due {
+            battle.events.report(|| Event::ActionBegan { entity: me, attacks: None });
             battle.events.report(|| Event::Telegraph { entity: me, text: "veil" });
             battle.apply(me, Box::new(Reflect(5_000)), Some(2));
+            battle.events.report(|| Event::ActionEnded { entity: me, attacks: None });
         }
         due
     }

@@ -14,7 +14,8 @@ pub enum Event {
     Joined { entity: usize, party: bool, stats: Figures },
     RoundStarted(u32),
     TurnStarted(usize),
-    Attacked { entity: usize, target: usize },
+    ActionBegan { entity: usize, attacks: Option<usize> },
+    ActionEnded { entity: usize, attacks: Option<usize> },
     Hit { entity: usize, attacker: usize, figures: [u32; 5] },
     Status { entity: usize, name: &'static str, strength: u32, turns: Option<u32> },
     StatusEnded { entity: usize, name: &'static str },
@@ -168,7 +169,7 @@ impl<E: Events> Battle<E> {
     #[inline(always)]
     fn attack(&mut self, me: usize, target: usize) {
         let attacker = &self.entities[me];
-        self.events.report(|| Event::Attacked { entity: me, target });
+        self.events.report(|| Event::ActionBegan { entity: me, attacks: Some(target) });
         let attack = attacker
             .statuses
             .iter()
@@ -183,6 +184,7 @@ impl<E: Events> Battle<E> {
         if lost_back != 0 {
             self.after_loss(me);
         }
+        self.events.report(|| Event::ActionEnded { entity: me, attacks: Some(target) });
     }
 
     fn is_over(&self) -> bool {

@@ -115,7 +115,8 @@ impl Controller<Game> for Captain {
     }
 
     fn react(&mut self, ctx: &mut Ctx<Game>, event: &Event<Game>) -> impl Ran {
-        if let Event::Acted { action: Action::Skill(Play::Card { card, .. }), .. } = event
+        if let Event::ActionBegan { action: Some(Action::Skill(Play::Card { card, .. })), .. } =
+            event
             && card.is_trick()
             && let Some(might) = ctx.me().status(Spite)
         {

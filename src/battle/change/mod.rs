@@ -3,7 +3,7 @@
 mod booking;
 mod claims;
 pub(crate) mod ctx;
-mod hit;
+pub(crate) mod hit;
 pub(crate) mod pending;
 pub(crate) mod presence;
 mod statuses;

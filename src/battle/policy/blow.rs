@@ -135,8 +135,8 @@ pub(crate) fn land(
     effects: &mut impl Stack,
     hp: &mut u32,
 ) -> Landing {
-    let hit = if route == Route::Piercing { hit.pierce() } else { hit.absorb_only(effects) };
-    let hit = hit.land_on(effects, hp);
+    let hit = if route == Route::Piercing { hit.pierce() } else { hit.absorb(effects) };
+    let hit = hit.land(effects, hp);
     let touched = hit.touched();
     let damage = if route == Route::Full { hit.reflect(effects) } else { hit.finish() };
     Landing { damage, touched }

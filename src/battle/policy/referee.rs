@@ -63,10 +63,6 @@ use crate::{
     note = "write `impl Referee<{R}> for {Self} {{}}`, and override the methods whose rules you change"
 )]
 pub trait Referee<R: Rules> {
-    /// Whether [`ActionBegan`](crate::Event::ActionBegan) and
-    /// [`ActionEnded`](crate::Event::ActionEnded) mark each action.
-    const MARKS_ACTIONS: bool = false;
-
     // Lets the engine skip questions whose answers it knows.
     #[doc(hidden)]
     const __IS_STOCK: bool = false;

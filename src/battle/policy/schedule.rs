@@ -29,6 +29,7 @@ use crate::{
 /// struct Reversed;
 ///
 /// impl<R: Rules> Schedule<R> for Reversed {
+///     const NAME: &'static str = "Reversed";
 ///     const TICKS: u32 = 1;
 ///
 ///     fn due(entity: &Entity<R>, when: When<R>, _: &Battle<R>) -> Option<Due> {
@@ -61,8 +62,7 @@ pub trait Schedule<R: Rules> {
     const TICKS: u32;
 
     /// The name that a save holds. A save with another name, or other `TICKS` or `PLANS`, is refused.
-    /// Left empty, it is the type's name as `rules!` spells it, without its path or its parameters.
-    const NAME: &'static str = "";
+    const NAME: &'static str;
 
     /// When entities [plan](crate::Controller::plan) their actions ahead of their turns.
     const PLANS: Plans = Plans::Never;
@@ -172,6 +172,7 @@ pub struct NoSchedule;
 
 #[diagnostic::do_not_recommend]
 impl<R: Rules> Schedule<R> for NoSchedule {
+    const NAME: &'static str = "";
     const TICKS: u32 = 1;
 
     fn due(_: &Entity<R>, _: When<R>, _: &Battle<R>) -> Option<Due> {

@@ -2,10 +2,7 @@
 
 mod declare;
 
-use core::{
-    fmt::{Debug, Display},
-    panic::{RefUnwindSafe, UnwindSafe},
-};
+use core::fmt::{Debug, Display};
 
 use super::{
     hooks::dispatch::{Hook, Loan},
@@ -45,18 +42,14 @@ pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + '
     type Referee: Referee<Self>;
     /// The game's own [events](crate::Ctx::note). The log shows the entity's name and then its
     /// `Display`, as in "Mage" and "spends 5 MP."
-    // Plain data has the auto traits. They are asked for so that generic code can count on an
-    // `Event` having them.
-    type Note: Copy + Debug + Display + PartialEq + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe;
+    type Note: Copy + Debug + Display + PartialEq;
+
     /// The order of turns.
     type Schedule: Schedule<Self>;
 
     // What a battle keeps for the schedule.
     #[doc(hidden)]
     type __Agenda: MaybeAgenda<Self>;
-    // The schedule's type as `rules!` spells it.
-    #[doc(hidden)]
-    const __SCHEDULE: &'static str;
 
     // Runs the hook on the variant that the loan's entity holds.
     #[doc(hidden)]

@@ -1,10 +1,6 @@
 //! What a battle keeps for its schedule: the time, who is due when, and what they plan.
 
-use core::{
-    fmt::Debug,
-    iter, mem,
-    panic::{RefUnwindSafe, UnwindSafe},
-};
+use core::{fmt::Debug, iter, mem};
 
 use smallvec::SmallVec;
 
@@ -18,12 +14,8 @@ use super::{
 use crate::{battle::rules::Rules, hint::rare, ratio::Ratio};
 
 /// An [`Agenda`], or `()` for the default rounds, which so pay nothing for one.
-///
-/// It asks for the auto traits so that generic code can count on a battle having them.
 #[doc(hidden)]
-pub trait MaybeAgenda<R: Rules>:
-    Debug + Default + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe
-{
+pub trait MaybeAgenda<R: Rules>: Debug + Default {
     const EXISTS: bool = false;
 
     #[inline]
@@ -39,9 +31,7 @@ pub trait MaybeAgenda<R: Rules>:
 
 impl<R: Rules> MaybeAgenda<R> for () {}
 
-impl<R: Rules<Skill: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>> MaybeAgenda<R>
-    for Agenda<R>
-{
+impl<R: Rules> MaybeAgenda<R> for Agenda<R> {
     const EXISTS: bool = true;
 
     #[inline]

@@ -34,6 +34,27 @@ pub struct Spawn<R: Rules> {
     pub(crate) data: R::Data,
     /// Whether it was given a status for 0 turns, which is an error once it joins.
     pub(crate) zero_duration: bool,
+    pub(crate) in_reserve: bool,
+}
+
+/// A mistake in building a spawn, which the entity that it becomes would not show.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Flaw {
+    ZeroDuration,
+    FallenReserve,
+    AddInReserve,
+}
+
+impl From<Flaw> for Invalid {
+    #[cold]
+    fn from(flaw: Flaw) -> Self {
+        let (field, problem) = match flaw {
+            Flaw::ZeroDuration => return Self::Zero { field: "lasts" },
+            Flaw::FallenReserve => ("in_reserve", "is set, but it has fallen"),
+            Flaw::AddInReserve => ("in_reserve", "is set, but an add cannot be in reserve"),
+        };
+        Self::Value { field, problem: problem.into() }
+    }
 }
 
 impl<R: Rules> Spawn<R> {
@@ -49,6 +70,7 @@ impl<R: Rules> Spawn<R> {
             controller: None,
             data,
             zero_duration: false,
+            in_reserve: false,
         }
     }
 
@@ -68,6 +90,15 @@ impl<R: Rules> Spawn<R> {
     #[inline]
     pub fn hp(self, hp: u32) -> Self {
         Self { hp: Some(hp), ..self }
+    }
+
+    /// Makes it join a setup in [reserve](crate::Ctx::bench), until it is
+    /// [recalled](crate::Ctx::recall). It must not have fallen, and cannot be an add.
+    ///
+    /// Guide: [Reserves](crate::guide::reserves).
+    #[inline]
+    pub fn in_reserve(self) -> Self {
+        Self { in_reserve: true, ..self }
     }
 
     /// Makes it join with a status, which nothing refuses. A spent state, such as a shield of 0, is
@@ -103,12 +134,24 @@ impl<R: Rules> Spawn<R> {
         Self { data, ..self }
     }
 
+    #[inline]
+    pub(crate) fn flaw(&self) -> Option<Flaw> {
+        if self.zero_duration {
+            Some(Flaw::ZeroDuration)
+        } else {
+            (self.in_reserve && self.hp == Some(0)).then_some(Flaw::FallenReserve)
+        }
+    }
+
     /// Checks that it can be summoned.
     #[inline]
     pub(crate) fn check_as_add(&self, battle: &Battle<R>) -> Result<(), Invalid> {
         let hp = self.hp.unwrap_or(self.stats.max_hp);
         check(self.stats, hp, self.controller.as_ref(), battle)?;
-        Invalid::if_zero("lasts", u32::from(!self.zero_duration))?;
+        self.flaw().map_or(Ok(()), |flaw| Err(Invalid::from(flaw)))?;
+        if self.in_reserve {
+            return Err(Flaw::AddInReserve.into());
+        }
         Invalid::if_zero("hp", hp)
     }
 }

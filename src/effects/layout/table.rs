@@ -10,18 +10,11 @@ pub struct Table {
     pub(crate) stuns: u64,
     pub(crate) defends: u64,
     pub(crate) branch_free: u64,
-    pub(crate) prevents: u64,
 }
 
 impl Table {
-    pub(crate) const EMPTY: Self = Self {
-        len: 0,
-        names: [""; MAX_STATUSES],
-        stuns: 0,
-        defends: 0,
-        branch_free: 0,
-        prevents: 0,
-    };
+    pub(crate) const EMPTY: Self =
+        Self { len: 0, names: [""; MAX_STATUSES], stuns: 0, defends: 0, branch_free: 0 };
 
     pub(crate) const fn of<X: Status>() -> Self {
         assert!(
@@ -36,7 +29,6 @@ impl Table {
             stuns: X::STUNS as u64,
             defends: X::DEFENDS as u64,
             branch_free: X::BRANCH_FREE as u64,
-            prevents: X::PREVENT.is_some() as u64,
         }
     }
 
@@ -48,7 +40,7 @@ impl Table {
         self.stuns |= other.stuns << self.len;
         self.defends |= other.defends << self.len;
         self.branch_free |= other.branch_free << self.len;
-        self.prevents |= other.prevents << self.len;
+
         let mut next = 0;
         while next < other.len {
             assert!(

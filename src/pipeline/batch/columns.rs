@@ -84,9 +84,8 @@ impl<T: Stack> fmt::Debug for EffectColumns<T> {
 }
 
 /// The results of a [`Batch`](crate::Batch), one row to a hit. Reuse it, and a batch allocates
-/// nothing.
+/// nothing once it has grown.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct DamageColumns {
     /// [`DamageEvent::attack`](crate::DamageEvent::attack).
     pub attack: Vec<u32>,
@@ -94,31 +93,42 @@ pub struct DamageColumns {
     pub damage: Vec<u32>,
     /// [`DamageEvent::absorbed`](crate::DamageEvent::absorbed).
     pub absorbed: Vec<u32>,
-    /// [`DamageEvent::prevented`](crate::DamageEvent::prevented). Empty unless a status of the
-    /// stack [prevents](crate::Status::PREVENT), so that other stacks do not pay for it.
-    pub prevented: Vec<u32>,
+
     /// [`DamageEvent::lost`](crate::DamageEvent::lost).
     pub lost: Vec<u32>,
     /// [`DamageEvent::reflected`](crate::DamageEvent::reflected).
     pub reflected: Vec<u32>,
     /// What the attacker's statuses absorbed of the reflected hit.
     pub rebound_absorbed: Vec<u32>,
-    /// What they prevented of it. Empty where `prevented` is.
-    pub rebound_prevented: Vec<u32>,
+
     /// The HP that the attacker lost to the reflected hit.
     pub rebound_lost: Vec<u32>,
+    // These leave out the zeros at their ends. Writing those would slow every batch by a tenth.
+    pub(super) prevented: Vec<u32>,
+    pub(super) rebound_prevented: Vec<u32>,
 }
 
 impl DamageColumns {
-    pub(super) fn resize(&mut self, rows: usize, prevents: bool) {
+    /// A row's [`DamageEvent::prevented`](crate::DamageEvent::prevented), or 0 past the last row.
+    #[inline]
+    pub fn prevented(&self, row: usize) -> u32 {
+        self.prevented.get(row).copied().unwrap_or(0)
+    }
+
+    /// Likewise, what the attacker's statuses prevented of the reflected hit.
+    #[inline]
+    pub fn rebound_prevented(&self, row: usize) -> u32 {
+        self.rebound_prevented.get(row).copied().unwrap_or(0)
+    }
+
+    pub(super) fn resize(&mut self, rows: usize) {
         let Self {
             attack, damage, absorbed, lost, reflected, rebound_absorbed, rebound_lost, ..
         } = self;
         for column in [attack, damage, absorbed, lost, reflected, rebound_absorbed, rebound_lost] {
             column.resize(rows, 0);
         }
-        for column in [&mut self.prevented, &mut self.rebound_prevented] {
-            column.resize(if prevents { rows } else { 0 }, 0);
-        }
+        self.prevented.clear();
+        self.rebound_prevented.clear();
     }
 }

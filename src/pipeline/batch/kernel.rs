@@ -2,6 +2,7 @@
 //!
 //! Everything here must inline into its caller in `vector`, or it is compiled for the baseline.
 
+use alloc::vec::Vec;
 use core::{marker::PhantomData, mem::take, ops::Range};
 
 use super::{
@@ -72,21 +73,27 @@ pub(super) fn run<T: Stack>(batch: &mut Batch<'_, T>, out: &mut DamageColumns) {
     }
 }
 
-/// Returns what was prevented in these rows. A stack that cannot prevent leaves `column` alone.
+/// Returns what was prevented in these rows, and grows `column` to hold it if there was any. For a
+/// stack that cannot prevent, this compiles to nothing.
 #[inline(always)]
 fn prevent<'a, T: Stack>(
     bearers: &mut Rows<'_, T>,
     rows: Range<usize>,
     hits: Figures<'_>,
-    column: &'a mut [u32],
+    column: &'a mut Vec<u32>,
 ) -> &'a [u32] {
-    if const { pass::prevents::<T>() } {
-        let (hp, prevented) = (&bearers.hp[rows.clone()], &mut column[rows.clone()]);
-        each_status::<pass::Prevent, T>(bearers.effects, rows, Figures { hp, ..hits }, prevented);
-        prevented
-    } else {
-        ZEROS
+    let (hp, prevented) = (&bearers.hp[rows.clone()], &mut [0; CHUNK][..rows.len()]);
+    if !each_status::<pass::Prevent, T>(
+        bearers.effects,
+        rows.clone(),
+        Figures { hp, ..hits },
+        prevented,
+    ) {
+        return ZEROS;
     }
+    column.resize(rows.start, 0);
+    column.extend_from_slice(prevented);
+    &column[rows]
 }
 
 #[inline(always)]
@@ -154,18 +161,19 @@ impl Figures<'_> {
 }
 
 /// Runs a stage's statuses into `figure`. It starts from what `hits` has, except that mitigating
-/// goes on from what armour has left in `figure`.
+/// goes on from what armour has left in `figure`. Returns whether any status changed a figure.
 #[inline(always)]
 fn each_status<P: Pass, T: Stack>(
     effects: &mut EffectColumns<T>,
     rows: Range<usize>,
     hits: Figures<'_>,
     figure: &mut [u32],
-) {
+) -> bool {
     let (small, blank) = (pass::is_small::<T>(), !P::BEGUN);
-    let mut stage = Sweep::<P> { rows, hits, figure, small, blank, pass: PhantomData };
+    let mut stage = Sweep::<P> { rows, hits, figure, small, blank, changed: 0, pass: PhantomData };
     T::visit_columns(&mut effects.columns, &mut stage);
     stage.fill();
+    stage.changed != 0
 }
 
 struct Sweep<'a, P> {
@@ -176,6 +184,7 @@ struct Sweep<'a, P> {
     /// Whether `figure` has yet to be written. A constant once inlined, which saves the first
     /// status a pass and its arithmetic on 0.
     blank: bool,
+    changed: u32,
     pass: PhantomData<P>,
 }
 
@@ -196,9 +205,6 @@ impl<P: Pass> VisitColumn for Sweep<'_, P> {
 
     #[inline(always)]
     fn visit<X: Status, K: Role<X>>(&mut self, column: &mut Column<X::State>) {
-        if !P::concerns::<X>() {
-            return;
-        }
         let (held, states) =
             (&mut column.held[self.rows.clone()], &mut column.states[self.rows.clone()]);
         if !(X::BRANCH_FREE && self.small) {
@@ -208,7 +214,8 @@ impl<P: Pass> VisitColumn for Sweep<'_, P> {
                 return;
             }
         }
-        sweep::<P, X, K>(held, states, self.hits, self.figure, take(&mut self.blank));
+        self.changed |=
+            sweep::<P, X, K>(held, states, self.hits, self.figure, take(&mut self.blank));
     }
 }
 
@@ -220,21 +227,23 @@ fn sweep<P: Pass, X: Status, K: Role<X>>(
     hits: Figures<'_>,
     figure: &mut [u32],
     blank: bool,
-) {
-    let len = figure.len();
+) -> u32 {
+    let (len, mut changed) = (figure.len(), 0);
     let (held, states, hits) = (&mut held[..len], &mut states[..len], hits.cut(len));
     for row in 0..len {
         let mut hit = hits.row(row);
         if !blank {
             *P::figure(&mut hit) = figure[row];
         }
-        let mut state = states[row];
+        let (mut state, before) = (states[row], *P::figure(&mut hit));
         let spent =
             pass::run::<P, X, K>(&mut state, held[row], Mode::Lanes, &mut hit, hits.hp[row]);
         figure[row] = *P::figure(&mut hit);
+        changed |= figure[row] ^ before;
         if P::WRITES {
             states[row] = state;
             held[row] &= !spent;
         }
     }
+    changed
 }

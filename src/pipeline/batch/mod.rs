@@ -8,7 +8,7 @@ use self::{
     columns::{DamageColumns, EffectColumns},
     vector::VectorLevel,
 };
-use super::pass::prevents;
+
 use crate::{damage::Tags, effects::stack::Stack};
 
 /// One side of a [`Batch`]: a row for each hit.
@@ -97,7 +97,7 @@ impl<'a, T: Stack> Batch<'a, T> {
         if let Some((column, found)) = lengths.into_iter().find(|&(_, found)| found != expected) {
             return Err(BatchError::UnequalLength { column, expected, found });
         }
-        results.resize(expected, prevents::<T>());
+        results.resize(expected);
         vector::dispatch(self.limit, &mut self, results);
         Ok(())
     }

@@ -7,19 +7,19 @@ use super::court::*;
 /// The turns so far, with `(` and `)` for the marks of an action and a letter for what is in it.
 fn outline(fight: &Fight<Court>) -> String {
     let sign = |event: &Event<Court>| match event {
-        Event::TurnStarted { .. } => Some('|'),
-        Event::ActionBegan { .. } => Some('('),
-        Event::ActionEnded { .. } => Some(')'),
-        Event::Acted { .. } => Some('a'),
-        Event::Refused { .. } => Some('r'),
-        Event::IntentKept { .. } => Some('k'),
-        Event::IntentDelayed { .. } => Some('d'),
-        Event::Hit { .. } => Some('h'),
-        Event::Noted { .. } => Some('n'),
-        Event::Ended { .. } => Some('.'),
-        _ => None,
+        Event::TurnStarted { .. } => "|",
+        Event::ActionBegan { action: Some(_), .. } => "(a",
+        Event::ActionBegan { action: None, .. } => "(",
+        Event::ActionEnded { .. } => ")",
+        Event::Refused { .. } => "r",
+        Event::IntentKept { .. } => "k",
+        Event::IntentDelayed { .. } => "d",
+        Event::Hit { .. } => "h",
+        Event::Noted { .. } => "n",
+        Event::Ended { .. } => ".",
+        _ => "",
     };
-    fight.sink.1.iter().filter_map(sign).collect()
+    fight.sink.1.iter().map(sign).collect()
 }
 
 fn first_turn(script: Script) -> String {
@@ -86,7 +86,10 @@ fn a_listener_hears_each_action_once_however_it_came_about() {
     };
     let counted = |hears| {
         let react: fn(&mut Ctx<Court>, &Event<Court>) = |ctx, event| {
-            *ctx.my_data_mut() += u32::from(matches!(event, Event::ActionEnded { entity: A, .. }));
+            *ctx.my_data_mut() += u32::from(matches!(
+                event,
+                Event::ActionBegan { entity: A, .. } | Event::ActionEnded { entity: A, .. }
+            ));
         };
         let listener = post(99, 0).controller(Script { hears, react, ..Script::PLAIN });
         let mut battle = STOCK.setup([actor(boss)], [listener]).start().unwrap();
@@ -96,7 +99,9 @@ fn a_listener_hears_each_action_once_however_it_came_about() {
             *battle.entity(B).unwrap().data()
         })
     };
-    assert_eq!(counted(Listens::EVERYONE | Listens::ACTED), [1, 2, 3]);
+    assert_eq!(counted(Listens::EVERYONE | Listens::ACTIONS_ENDED), [1, 2, 3]);
+    assert_eq!(counted(Listens::EVERYONE | Listens::CLAIMED_ACTIONS), [0, 1, 2]);
+    assert_eq!(counted(Listens::EVERYONE | Listens::ACTED), [0, 0, 0]);
     assert_eq!(counted(Listens::EVERYONE), [0, 0, 0]);
 }
 

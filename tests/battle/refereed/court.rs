@@ -58,8 +58,6 @@ impl Rulings {
 }
 
 impl Referee<Court> for Rulings {
-    const MARKS_ACTIONS: bool = true;
-
     fn cover(blow: &Blow<Court>) -> Option<EntityId> {
         (blow.battle.shared().cover)(blow)
     }
@@ -149,20 +147,23 @@ counted! {
     /// Caps each loss.
     Cap {
         const BRANCH_FREE: bool = true;
-        const PREVENT: Option<Prevent<u32>> = Some(|cap, _, _, _| *cap);
+
+        fn prevent(cap: &mut u32, _: u32, _: u32, _: &HitView) -> u32 {
+            *cap
+        }
     }
 }
 
 counted! {
     /// Leaves 1 HP of a hit that is not critical, once for each charge.
     Endure {
-        const PREVENT: Option<Prevent<u32>> = Some(|charges, damage, hp, hit| {
+        fn prevent(charges: &mut u32, damage: u32, hp: u32, hit: &HitView) -> u32 {
             if damage < hp || hit.tags.contains(CRITICAL) {
                 return damage;
             }
             *charges -= 1;
             hp - 1
-        });
+        }
     }
 }
 

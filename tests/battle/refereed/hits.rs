@@ -13,9 +13,8 @@ const BLIND: Rulings = Rulings { accuracy: |_| Ratio::ZERO, ..STOCK };
 const C_COVERS: Rulings = Rulings { cover: |_| Some(C), ..STOCK };
 
 fn sting(ctx: &mut Ctx<Court>) {
-    ctx.strike(B, 12);
-    if let Some(victim) = ctx.struck() {
-        ctx.apply(victim, Poison, 1, Lasts::Forever);
+    if let Some(hit) = ctx.strike(B, 12) {
+        ctx.apply(hit.target, Poison, 1, Lasts::Forever);
     }
 }
 
@@ -129,8 +128,8 @@ fn a_miss_does_not_stop_a_flurry_or_a_strike_on_many() {
         Rulings { accuracy: |blow| Ratio::percent(100 * (blow.target.id() != B) as u32), ..STOCK };
     let mut fight = rulings.fight([hero()], [post(9, 0), post(9, 0)]);
     fight.act(|ctx| {
-        assert_eq!((ctx.strike_all(3, Entity::opposes), ctx.struck()), (3, Some(C)));
-        assert_eq!((ctx.strike_times(B, 3, 2), ctx.struck()), (0, None));
+        assert_eq!(ctx.strike_all(3, Entity::opposes), 3);
+        assert_eq!(ctx.strike_times(B, 3, 2), 0);
     });
     let missed = Missed { by: A, on: B };
     assert_eq!(fight.facts(), [missed, struck(A, C, 3), missed, missed]);

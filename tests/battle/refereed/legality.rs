@@ -17,7 +17,7 @@ fn charmed() -> Spawn<Court> {
 }
 
 fn listed(fight: &mut Fight<Court>) -> Vec<Action<Court>> {
-    fight.run().battle.prompt().unwrap().actions().collect()
+    fight.run().battle.prompt().unwrap().commands().collect()
 }
 
 #[test]

@@ -28,7 +28,6 @@ fn the_log_words_cover_misses_refusals_notes_and_marks() {
         ctx.apply(B, Poison, 3, Lasts::Forever);
     });
     let expected = [
-        "Hero acts.",
         "Hero uses a skill.",
         "Hero spends 5 MP.",
         "Knight covers Post.",
@@ -36,7 +35,6 @@ fn the_log_words_cover_misses_refusals_notes_and_marks() {
         "Hero's counter misses Post.",
         "Post resists Stun.",
         "Post is protected from Poison.",
-        "Hero's action ends.",
     ];
     assert_eq!(log.to_string().lines().collect::<Vec<_>>(), expected);
 }
@@ -45,7 +43,7 @@ fn the_log_words_cover_misses_refusals_notes_and_marks() {
 fn the_log_tells_what_was_prevented_from_what_was_absorbed() {
     let target = post(30, 0).status(Cap, 2, Lasts::Forever).status(Shield, 3, Lasts::Forever);
     let log = told(STOCK, target, |ctx| _ = (ctx.pierce(B, 9), ctx.strike(B, 9)));
-    let lines: Vec<_> = log.entries()[2..4].iter().map(|entry| &entry.text).collect();
+    let lines: Vec<_> = log.entries()[1..3].iter().map(|entry| &entry.text).collect();
     assert_eq!(
         lines,
         ["Post suffers 2 (7 prevented).", "Hero hits Post for 2 (3 absorbed, 4 prevented)."]

@@ -54,26 +54,23 @@ fn a_preventer_cannot_raise_damage_and_overkill_is_not_prevented() {
     let mut effects = <Court as Rules>::Effects::default();
     effects.apply(Cap, 50, Lasts::Forever);
     let mut pierce = |power, mut hp| {
-        let hit = Hit::indirect(power).pierce().land_on(&mut effects, &mut hp).finish();
+        let hit = Hit::indirect(power).pierce().land(&mut effects, &mut hp).finish();
         (hit.prevented, hit.lost)
     };
     assert_eq!([pierce(10, 99), pierce(60, 5)], [(0, 10), (10, 5)]);
 }
 
 #[test]
-fn a_batch_of_a_stack_that_cannot_prevent_leaves_those_columns_empty() {
+fn a_batch_of_a_stack_that_cannot_prevent_reports_none() {
     let mut effects =
         [(); 2].map(|()| EffectColumns::from_iter([Effects::<Shield, (), ()>::default()]));
     let [attackers, defenders] = &mut effects;
     let mut results = DamageColumns::default();
-    (results.prevented, results.rebound_prevented) = (vec![7], vec![7]);
+
     let (mut attacker_hp, mut defender_hp) = ([9], [9]);
     let attackers = Rows::new(&[5], &mut attacker_hp, attackers);
     Batch::new(attackers, Rows::new(&[0], &mut defender_hp, defenders)).run(&mut results).unwrap();
-    assert_eq!(
-        [results.lost, results.prevented, results.rebound_prevented],
-        [vec![5], vec![], vec![]]
-    );
+    assert_eq!([results.lost[0], results.prevented(0), results.rebound_prevented(0)], [5, 0, 0]);
 }
 
 rules! {
@@ -121,7 +118,7 @@ fn by_hit([mut a, mut d]: [Fighter; 2], tags: Tags) -> ([DamageEvent; 2], [Fight
     let hit = Hit::new(Strike::new(a.stat).tagged(tags))
         .multiply(&a.effects)
         .mitigate(d.stat, &d.effects);
-    let hit = hit.absorb_and_land(&mut d.effects, &mut d.hp).reflect(&d.effects);
+    let hit = hit.absorb(&mut d.effects).land(&mut d.effects, &mut d.hp).reflect(&d.effects);
     ([hit, hit.rebound(&mut a.effects, &mut a.hp)], [a, d])
 }
 
@@ -139,29 +136,29 @@ fn assert_a_battle_agrees(pair: [Fighter; 2], tags: Tags) {
     }
 }
 
-fn assert_a_batch_agrees(rows: &[([Fighter; 2], Tags)], level: VectorLevel) {
+fn assert_a_batch_agrees(
+    rows: &[([Fighter; 2], Tags)],
+    level: VectorLevel,
+    out: &mut DamageColumns,
+) {
     let mut sides = [0, 1].map(|side| {
         let fighters = rows.iter().map(|(pair, _)| pair[side]);
         let (stat, hp): (Vec<_>, Vec<_>) = fighters.clone().map(|one| (one.stat, one.hp)).unzip();
         (stat, hp, fighters.map(|one| one.effects).collect::<EffectColumns<_>>())
     });
     let tags: Vec<_> = rows.iter().map(|row| row.1).collect();
-    let mut out = DamageColumns::default();
-    (out.prevented, out.rebound_prevented) = (vec![77; 20], vec![77; 20]);
+
     let [attackers, defenders] =
         sides.each_mut().map(|(stat, hp, effects)| Rows::new(stat, hp, effects));
-    Batch::new(attackers, defenders).tags(&tags).limit(level).run(&mut out).unwrap();
+    Batch::new(attackers, defenders).tags(&tags).limit(level).run(out).unwrap();
 
     for (row, &(pair, tags)) in rows.iter().enumerate() {
         let (expected, after) = by_hit(pair, tags);
-        let columns = [
-            [&out.absorbed, &out.prevented, &out.lost],
-            [&out.rebound_absorbed, &out.rebound_prevented, &out.rebound_lost],
+        let figures = [
+            [out.absorbed[row], out.prevented(row), out.lost[row]],
+            [out.rebound_absorbed[row], out.rebound_prevented(row), out.rebound_lost[row]],
         ];
-        assert_eq!(
-            columns.map(|columns| columns.map(|column| column[row])),
-            expected.map(|hit| [hit.absorbed, hit.prevented, hit.lost])
-        );
+        assert_eq!(figures, expected.map(|hit| [hit.absorbed, hit.prevented, hit.lost]));
         let left = sides.each_ref().map(|(_, hp, effects)| (hp[row], effects.get(row)));
         assert_eq!(left, after.map(|one| (one.hp, Some(one.effects))));
     }
@@ -170,7 +167,9 @@ fn assert_a_batch_agrees(rows: &[([Fighter; 2], Tags)], level: VectorLevel) {
 #[test]
 fn prevention_is_the_same_in_a_battle_a_hit_and_a_batch() {
     let prevented = std::cell::Cell::new([0; 2]);
-    for len in [1, 7, 33, 513, 1_031] {
+    // Reused, so that what one batch leaves in it must not show in the next.
+    let out = std::cell::RefCell::new(DamageColumns::default());
+    for len in [1, 7, 513, 33, 1_031] {
         let row = ([any_fighter(), any_fighter()], (0..2u32).prop_map(Tags::from_bits));
         check(2, prop::collection::vec(row, len), |rows| {
             for &(pair, tags) in &rows {
@@ -179,7 +178,7 @@ fn prevention_is_the_same_in_a_battle_a_hit_and_a_batch() {
                 prevented.set([0, 1].map(|at| counts[at] + u32::from(hits[at].prevented != 0)));
             }
             for level in [VectorLevel::Baseline, VectorLevel::Avx2, VectorLevel::Avx512] {
-                assert_a_batch_agrees(&rows, level);
+                assert_a_batch_agrees(&rows, level, &mut out.borrow_mut());
             }
         });
     }
@@ -192,10 +191,10 @@ fn a_preventer_is_not_run_when_a_shield_has_left_no_damage() {
 
     impl Status for Blink {
         const NAME: &'static str = "Blink";
-        const PREVENT: Option<Prevent<u32>> = Some(|uses, _, _, _| {
+        fn prevent(uses: &mut u32, _: u32, _: u32, _: &HitView) -> u32 {
             *uses += 1;
             0
-        });
+        }
         type State = u32;
     }
 
@@ -205,7 +204,7 @@ fn a_preventer_is_not_run_when_a_shield_has_left_no_damage() {
     effects.apply(Shield, 5, Lasts::Forever);
     effects.apply(Blink, 0, Lasts::Forever);
     let uses = [5, 5].map(|power| {
-        Hit::indirect(power).absorb_and_land(&mut effects, &mut 9).finish();
+        Hit::indirect(power).absorb(&mut effects).land(&mut effects, &mut 9).finish();
         effects.status(Blink)
     });
     assert_eq!(uses, [Some(0), Some(1)]);

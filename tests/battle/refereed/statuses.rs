@@ -39,14 +39,14 @@ fn only_the_first_refuser_changes_and_what_is_held_stays() {
     effects.apply(Ward, 2, Lasts::Forever);
     effects.apply(Seal, 5, Lasts::Forever);
     let refuser = |result| match result {
-        Err(ApplyError::Refused { by, .. }) => by,
+        Applied::Refused { by, .. } => by,
         other => panic!("{other:?}"),
     };
 
     let before = effects;
-    assert_eq!(refuser(effects.try_apply(Shield, 5, Lasts::Forever)), "Seal");
+    assert_eq!(refuser(effects.apply(Shield, 5, Lasts::Forever)), "Seal");
     assert_eq!(effects, before);
-    assert_eq!(refuser(effects.try_apply(Poison, 9, Lasts::Forever)), "Ward");
+    assert_eq!(refuser(effects.apply(Poison, 9, Lasts::Forever)), "Ward");
     assert_eq!(effects.status(Ward), Some(1));
     effects.apply(Poison, 9, Lasts::Forever);
     let held: Vec<_> =
@@ -61,10 +61,10 @@ fn a_status_is_judged_by_its_incoming_state_and_not_the_merged_one() {
     effects.apply(Seal, 5, Lasts::Forever);
     effects.apply(Ward, 1, Lasts::Forever);
     for _ in 0..2 {
-        assert_eq!(effects.try_apply(Shield, 4, Lasts::Forever), Ok(()));
+        assert_eq!(effects.apply(Shield, 4, Lasts::Forever), Applied::Took);
     }
-    assert_eq!(effects.try_apply(Stages, 1, Lasts::Forever), Ok(()));
-    assert!(effects.try_apply(Stages, -1, Lasts::Forever).is_err());
+    assert_eq!(effects.apply(Stages, 1, Lasts::Forever), Applied::Took);
+    assert_ne!(effects.apply(Stages, -1, Lasts::Forever), Applied::Took);
     assert_eq!((effects.status(Shield), effects.status(Stages)), (Some(8), Some(-1)));
 }
 
@@ -80,7 +80,7 @@ fn no_one_is_asked_about_a_status_that_would_change_nothing() {
     });
     assert_eq!(fight.facts(), []);
     let mut effects = *fight.get(B).effects();
-    assert_eq!(effects.try_apply(Frail, 120, Lasts::Forever), Err(ApplyError::NoEffect));
+    assert_eq!(effects.apply(Frail, 120, Lasts::Forever), Applied::NoEffect);
     assert_eq!(effects.status(Ward), Some(1));
 }
 

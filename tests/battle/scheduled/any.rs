@@ -79,11 +79,15 @@ fn eight_entities_are_set_up_played_cloned_and_forecast_without_allocating() {
         };
         let counted = measure(|| {
             let enemies = [unit(9, swaps), idle(8), idle(7), idle(6)];
-            let setup = Setup::new(R::default(), [5, 10, 15, 20].map(player), enemies);
-            let mut battle = setup.reserve(C).start().unwrap();
+            let setup = Setup::new(
+                R::default(),
+                [player(5), player(10), player(15).in_reserve(), player(20)],
+                enemies,
+            );
+            let mut battle = setup.start().unwrap();
             while battle.run(&mut ()).is_none() {
                 assert!(battle.forecast(Ratio::ONE).take(20).count() > battle.waiting().count());
-                let action = battle.prompt().unwrap().actions().next().unwrap();
+                let action = battle.prompt().unwrap().commands().next().unwrap();
                 battle = battle.clone();
                 battle.submit(action, &mut ()).unwrap();
             }

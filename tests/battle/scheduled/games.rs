@@ -59,6 +59,7 @@ impl Passive for Slow {}
 pub struct Priced;
 
 impl<R: Rules> Schedule<R> for Priced {
+    const NAME: &'static str = "Priced";
     const TICKS: u32 = <Timeline as Schedule<R>>::TICKS;
 
     fn due(entity: &Entity<R>, when: When<R>, battle: &Battle<R>) -> Option<Due> {
@@ -74,6 +75,7 @@ impl<R: Rules> Schedule<R> for Priced {
 pub struct Mended;
 
 impl<R: Rules> Schedule<R> for Mended {
+    const NAME: &'static str = "Mended";
     const TICKS: u32 = <Planned as Schedule<R>>::TICKS;
     const PLANS: Plans = <Planned as Schedule<R>>::PLANS;
 
@@ -93,6 +95,7 @@ impl<R: Rules> Schedule<R> for Mended {
 pub struct Told;
 
 impl<R: Rules> Schedule<R> for Told {
+    const NAME: &'static str = "Told";
     const TICKS: u32 = 0;
 
     fn due(entity: &Entity<R>, when: When<R>, _: &Battle<R>) -> Option<Due> {

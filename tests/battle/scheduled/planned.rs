@@ -99,7 +99,7 @@ fn a_player_can_take_back_its_own_plans_until_the_last_is_given() {
 #[test]
 fn a_planning_prompt_lists_and_checks_actions_as_any_other() {
     let mut fight = Fight::of(Setup::new(Plotted, [player(1)], [idle(1), idle(1)]).no_fleeing());
-    let listed: Vec<_> = fight.run().battle.prompt().unwrap().actions().collect();
+    let listed: Vec<_> = fight.run().battle.prompt().unwrap().commands().collect();
     assert_eq!(listed, [Action::Attack(B), Action::Attack(C), Action::Defend, Action::Pass]);
     assert_eq!(fight.battle.submit(Action::Flee, &mut ()), Err(Refusal::CannotFlee));
     assert_eq!((fight.asks(), fight.battle.plan(A)), ((A, true), None));

@@ -200,8 +200,8 @@ fn a_start_hook_can_win_the_first_turn() {
 fn one_who_comes_is_due_a_wait_after_that_step() {
     const HASTY: Script =
         Script { start: |ctx| ctx.set_stats(ctx.id(), Stats::new(9, 0, 0, 80)), ..IDLE };
-    let party = [player(10), idle(50).hp(0), idle(40)];
-    let mut fight = Fight::of(Setup::new(Timed, party, [idle(1)]).reserve(C));
+    let party = [player(10), idle(50).hp(0), idle(40).in_reserve()];
+    let mut fight = Fight::of(Setup::new(Timed, party, [idle(1)]));
     fight.act(|ctx| {
         assert!(ctx.revive(B, 1) && ctx.recall(C) && ctx.summon(unit(1, HASTY)).is_ok())
     });

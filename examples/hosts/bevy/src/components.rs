@@ -28,7 +28,7 @@ fn resolve(mut swings: MessageReader<Swing>, mut fighters: Query<(&mut Statuses,
             .multiply(&own.0)
             .mitigate(0, &target.0)
             .absorb(&mut target.0)
-            .land(&mut target_hp.0);
+            .land(&mut target.0, &mut target_hp.0);
         hit.reflect(&target.0).rebound(&mut own.0, &mut own_hp.0);
     }
 }

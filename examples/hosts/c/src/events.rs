@@ -43,7 +43,7 @@ fn figures(event: Event<Game>) -> (Kind, Option<EntityId>, u32, String) {
         Event::RoundStarted { round, .. } => (Kind::RoundStarted, None, round, no_key),
         Event::Joined { summoner, hp, .. } => (Kind::Joined, summoner, hp, no_key),
         Event::TurnStarted { .. } => (Kind::TurnStarted, None, 0, no_key),
-        Event::Acted { action, .. } => {
+        Event::ActionBegan { action: Some(action), .. } => {
             let (key, target) = describe_action(action);
             (Kind::Acted, target, 0, key)
         }
