@@ -114,15 +114,15 @@ fn digest(battles: u64, start: Start, advance: Advance) -> u64 {
 
 #[test]
 fn battles_that_are_run_go_as_they_did() {
-    assert_eq!(digest(3_000, Choices::battle, RUN), 0x05ab_5ae7_0803_5fa5);
+    assert_eq!(digest(3_000, Choices::battle, RUN), 0x308d_6672_48b6_5ecb);
 }
 
 #[test]
 fn battles_that_are_stepped_go_as_they_did() {
-    assert_eq!(digest(3_000, Choices::battle, STEP), 0x88dd_02ab_ecd3_f19e);
+    assert_eq!(digest(3_000, Choices::battle, STEP), 0xb838_33ba_5341_cfcf);
 }
 
 #[test]
 fn crowded_battles_go_as_they_did() {
-    assert_eq!(digest(60, Choices::crowd, RUN), 0xd9af_137b_d815_bb23);
+    assert_eq!(digest(60, Choices::crowd, RUN), 0x4f86_a003_3781_aa8d);
 }

@@ -1,8 +1,11 @@
+use core::cmp::Ordering;
+
 use crate::{Merge, Passive, Polarity, Status, Tick};
 
 /// Damages its bearer as each of its turns starts. Shields absorb it, and DEF does not.
 ///
-/// Its state is the damage. A second application leaves the higher damage and the longer duration.
+/// Its state is the damage. Of two, the stronger stays, with its own duration. Equal ones keep the
+/// longer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Poison;
 
@@ -13,7 +16,11 @@ impl Status for Poison {
 
     #[inline]
     fn merge(held: u32, new: u32) -> Merge<u32> {
-        Merge::Combine(held.max(new))
+        match new.cmp(&held) {
+            Ordering::Less => Merge::Keep,
+            Ordering::Equal => Merge::Combine(new),
+            Ordering::Greater => Merge::Replace(new),
+        }
     }
 
     #[inline]

@@ -281,3 +281,16 @@ fn a_status_leaves_a_games_own_stats_alone_unless_it_says_otherwise() {
     let fight = fight([dummy("A", 9).status(Shield, 5, Lasts::Forever)], [dummy("B", 9)]);
     assert_eq!(fight.get(A).game_stat(0, 7), 7);
 }
+
+#[test]
+fn two_poisons_deal_no_more_than_the_stronger() {
+    let dealt = |first: (u32, u32), second: (u32, u32)| {
+        let victim =
+            [first, second].into_iter().fold(dummy("B", 1_000), |victim, (damage, turns)| {
+                victim.status(Poison, damage, Lasts::Turns(turns))
+            });
+        1_000 - fight([dummy("A", 9)], [victim]).turns(30).get(B).hp()
+    };
+    assert_eq!([dealt((50, 1), (1, 10)), dealt((1, 10), (50, 1))], [50; 2]);
+    assert_eq!([dealt((5, 1), (5, 3)), dealt((5, 3), (5, 1))], [15; 2]);
+}
