@@ -114,15 +114,15 @@ fn digest(battles: u64, start: Start, advance: Advance) -> u64 {
 
 #[test]
 fn battles_that_are_run_go_as_they_did() {
-    assert_eq!(digest(3_000, Choices::battle, RUN), 0x308d_6672_48b6_5ecb);
+    assert_eq!(digest(3_000, Choices::battle, RUN), 0xcd9d_c67a_be8f_0aab);
 }
 
 #[test]
 fn battles_that_are_stepped_go_as_they_did() {
-    assert_eq!(digest(3_000, Choices::battle, STEP), 0xb838_33ba_5341_cfcf);
+    assert_eq!(digest(3_000, Choices::battle, STEP), 0x96ad_015d_5127_4354);
 }
 
 #[test]
 fn crowded_battles_go_as_they_did() {
-    assert_eq!(digest(60, Choices::crowd, RUN), 0x4f86_a003_3781_aa8d);
+    assert_eq!(digest(60, Choices::crowd, RUN), 0xd21e_ff58_c78d_d86a);
 }

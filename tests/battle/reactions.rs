@@ -189,3 +189,14 @@ fn each_kind_names_its_events() {
         assert_eq!(heard.join(" "), expected);
     }
 }
+
+#[test]
+fn a_counter_does_not_answer_its_own_reflection() {
+    let counters: [fn(&mut Ctx<Lab>, &Event<Lab>); 2] =
+        [|ctx, _| _ = ctx.counter(A, 10), |ctx, _| _ = ctx.counter_all(10, Entity::opposes)];
+    for react in counters {
+        let hero = player("A", 100, 9).status(Reflect, Ratio::percent(50), Lasts::Forever);
+        let mut fight = fight([hero], [unit("B", 500, 0, 0).controller(Script { react, ..IDLE })]);
+        assert_eq!(fight.command(Action::Attack(B)).hp(), [90, 485]);
+    }
+}
