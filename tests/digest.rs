@@ -114,15 +114,15 @@ fn digest(battles: u64, start: Start, advance: Advance) -> u64 {
 
 #[test]
 fn battles_that_are_run_go_as_they_did() {
-    assert_eq!(digest(3_000, Choices::battle, RUN), 0xcd9d_c67a_be8f_0aab);
+    assert_eq!(digest(3_000, Choices::battle, RUN), 0xc45d_9760_f50a_4212);
 }
 
 #[test]
 fn battles_that_are_stepped_go_as_they_did() {
-    assert_eq!(digest(3_000, Choices::battle, STEP), 0x96ad_015d_5127_4354);
+    assert_eq!(digest(3_000, Choices::battle, STEP), 0xe799_5216_5ddd_1f26);
 }
 
 #[test]
 fn crowded_battles_go_as_they_did() {
-    assert_eq!(digest(60, Choices::crowd, RUN), 0xd21e_ff58_c78d_d86a);
+    assert_eq!(digest(60, Choices::crowd, RUN), 0xebe7_8d7a_7b05_e288);
 }

@@ -143,7 +143,7 @@ fn an_announced_volley_ends_when_no_one_is_left() {
 }
 
 #[test]
-fn an_announced_action_goes_first_then_the_oldest_claim_then_the_leftmost() {
+fn the_oldest_claim_goes_first_announced_or_not_and_then_the_leftmost() {
     let late = Script {
         turn_start: |ctx| {
             if ctx.round() == 1 {
@@ -165,7 +165,7 @@ fn an_announced_action_goes_first_then_the_oldest_claim_then_the_leftmost() {
     };
     let right = Script { perform: |ctx| note(ctx, "right"), ..late };
     let mut flat = fight([dummy("A", 50)], [boss((late, early, announced))]);
-    assert_eq!(flat.turns(8).notes(), ["announced", "early", "late"]);
+    assert_eq!(flat.turns(8).notes(), ["early", "late", "announced"]);
     assert_eq!(flat.get(A).hp(), 49);
     let mut nested =
         fight([dummy("A", 50)], [boss(((late, right), Phases::new(early, Ratio::ZERO, IDLE)))]);
@@ -334,4 +334,39 @@ fn a_copy_made_after_a_revival_still_follows_its_targets() {
     });
     fight.battle = fight.battle.clone();
     assert!(fight.act(|ctx| _ = ctx.flee(A)).facts().contains(&IntentMoved { of: D, to: B }));
+}
+
+#[test]
+fn a_plain_claim_gets_its_action_beside_a_mechanic_that_always_announces() {
+    let jab: Hook = |ctx| ctx.announce(Intent::new(Telegraph::Fury).at(A).strikes(1, 1));
+    let jabs = Script { start: jab, turn_end: jab, ..IDLE };
+    let mut fight = fight([dummy("A", 99)], [boss((ReflectMiniboss::default(), jabs))]);
+    let casts =
+        fight.turns(40).facts().into_iter().filter(|&fact| fact == Telegraphed(B, Telegraph::Veil));
+    assert_eq!((casts.count(), fight.get(A).hp()), (7, 99 - 13));
+}
+
+#[test]
+fn a_mechanic_that_keeps_changing_its_move_still_gets_its_turn() {
+    let fickle = Script {
+        turn_end: |ctx| ctx.announce(Intent::new(Telegraph::Fury).strikes(ctx.round(), 0)),
+        ..IDLE
+    };
+    let [first, second] = [
+        Script { perform: |ctx| note(ctx, 1), ..fickle },
+        Script { perform: |ctx| note(ctx, 2), ..fickle },
+    ];
+    let mut fight = fight([dummy("A", 99)], [boss((first, second, IDLE))]);
+    assert_eq!(fight.turns(10).notes(), ["1", "2", "1", "2"]);
+}
+
+#[test]
+fn cancelling_a_plain_claim_announces_the_move_behind_it() {
+    let plain = Script { start: |ctx| ctx.claim(), react: |ctx, _| ctx.cancel_claim(), ..IDLE };
+    let mut fight = fight([player("A", 99, 9)], [boss((plain, BLOW, IDLE))]);
+    assert_eq!((fight.facts(), fight.get(B).intent()), (vec![], None));
+    assert_eq!(
+        fight.command(Action::Attack(B)).facts().last(),
+        Some(&Announced(B, Telegraph::Fury))
+    );
 }

@@ -126,6 +126,7 @@ rules! {
             Script(Script),
             Stuck(Stuck),
             Boxed(Box<(Script, ReflectMiniboss)>),
+            Veiled((ReflectMiniboss, Script)),
             Three((Script, Script, Script)),
             Nested(((Script, Script), Phases<Script, Script>)),
             Phased(Phases<Script, Phases<Script, Phases<Script, Script>>>),

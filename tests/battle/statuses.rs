@@ -112,7 +112,7 @@ fn each_status_says_how_it_merges() {
         assert_eq!(
             held,
             [
-                ("Poison", 4, Lasts::Turns(3)),
+                ("Poison", 4, Lasts::Turns(2)),
                 ("Stun", 0, Lasts::Turns(2)),
                 ("Guard", 0, Lasts::Turns(2)),
                 ("Bleed", 5, Lasts::Turns(3))
