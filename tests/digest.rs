@@ -114,15 +114,15 @@ fn digest(battles: u64, start: Start, advance: Advance) -> u64 {
 
 #[test]
 fn battles_that_are_run_go_as_they_did() {
-    assert_eq!(digest(3_000, Choices::battle, RUN), 0xc45d_9760_f50a_4212);
+    assert_eq!(digest(3_000, Choices::battle, RUN), 0xa224_6f4d_be32_e504);
 }
 
 #[test]
 fn battles_that_are_stepped_go_as_they_did() {
-    assert_eq!(digest(3_000, Choices::battle, STEP), 0xe799_5216_5ddd_1f26);
+    assert_eq!(digest(3_000, Choices::battle, STEP), 0xaed4_4366_8d1f_7a3a);
 }
 
 #[test]
 fn crowded_battles_go_as_they_did() {
-    assert_eq!(digest(60, Choices::crowd, RUN), 0xebe7_8d7a_7b05_e288);
+    assert_eq!(digest(60, Choices::crowd, RUN), 0x33d9_aa7c_8fae_e816);
 }

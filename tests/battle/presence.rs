@@ -130,3 +130,23 @@ fn a_crowd_keeps_its_order_and_its_targets_as_most_of_its_adds_go() {
     assert!(fight.battle.living(Side::Party).map(numbers).eq((0..1).chain(kept.clone())));
     assert!(fight.battle.waiting().map(numbers).eq((1..2).chain(kept)));
 }
+
+const PHOENIX: Script = Script {
+    start: |ctx| note(ctx, "started"),
+    react: |ctx, _| _ = ctx.revive(ctx.id(), 5),
+    ..IDLE
+};
+
+#[test]
+fn one_that_falls_before_it_starts_and_revives_itself_starts() {
+    let ambush = Script { start: |ctx| _ = ctx.strike(B, 99), ..IDLE };
+    let ambushed = fight([dummy("A", 9).controller(ambush)], [dummy("B", 9).controller(PHOENIX)]);
+    assert_eq!((ambushed.notes(), ambushed.get(B).hp()), (&["started".to_owned()][..], 5));
+
+    let mut summoned = fight([player("A", 9, 9)], [dummy("B", 9)]);
+    summoned.act(|ctx| {
+        let add = ctx.summon(dummy("C", 9).controller(PHOENIX)).unwrap();
+        ctx.strike(add, 99);
+    });
+    assert_eq!(summoned.notes(), ["started"]);
+}
