@@ -17,7 +17,7 @@ impl Status for Burn {
         Merge::Combine(held.saturating_add(new).min(5))
     }
 
-    fn strength(stacks: u32) -> u32 {
+    fn strength(stacks: u32) -> impl Into<i64> {
         stacks
     }
 

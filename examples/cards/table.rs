@@ -32,12 +32,7 @@ pub fn show(out: &mut impl Write, battle: &Battle<Game>) -> Result<()> {
     for one in battle.entities().filter(|one| one.is_up()) {
         write!(out, "    {:<16}{:>4} HP", one.name(), one.hp())?;
         for status in one.statuses() {
-            let is_minus = status.polarity == Polarity::Debuff && status.strength > 0;
-            if is_minus {
-                write!(out, "  {} -{}", status.name, status.strength)?;
-            } else {
-                write!(out, "  {status}")?;
-            }
+            write!(out, "  {status}")?;
         }
         if let Some(intent) = one.intent() {
             write!(out, "  >>> {}", intent.telegraph)?;

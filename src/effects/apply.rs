@@ -43,6 +43,9 @@ impl<X: Status> Incoming<X> {
         let timer = Timer::new(lasts).filter(|_| !X::is_spent(state))?;
         let merged = match held {
             None => Cell { state, timer },
+            Some(held) if X::stays((held.state, held.timer.lasts()), (state, lasts)) => {
+                return None;
+            }
             Some(held) => match X::merge(held.state, state) {
                 Merge::Replace(state) => Cell { state, timer },
                 Merge::Combine(state) => Cell { state, timer: held.timer.longer(timer) },

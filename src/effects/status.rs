@@ -73,15 +73,22 @@ pub trait Status: Sized + 'static {
         Merge::Replace(new)
     }
 
+    /// Whether the held status stays as it is, for a rule that depends on durations. It is asked
+    /// before [`merge`](Self::merge), which sees only states.
+    #[inline]
+    fn stays(held: (Self::State, Lasts), new: (Self::State, Lasts)) -> bool {
+        false
+    }
+
     /// Whether this state is used up, which ends the status.
     #[inline]
     fn is_spent(state: Self::State) -> bool {
         false
     }
 
-    /// The number that a UI shows beside the name, or 0 for none.
+    /// The number that a UI shows beside the name, or 0 for none. It may be negative.
     #[inline]
-    fn strength(state: Self::State) -> u32 {
+    fn strength(state: Self::State) -> impl Into<i64> {
         0
     }
 
@@ -247,7 +254,7 @@ pub struct StatusInfo {
     /// [`Status::NAME`].
     pub name: &'static str,
     /// [`Status::strength`].
-    pub strength: u32,
+    pub strength: i64,
     /// What is left of its duration. A turn in progress counts until it ends.
     pub lasts: Lasts,
     /// [`Status::polarity_of`] its state.
@@ -257,7 +264,12 @@ pub struct StatusInfo {
 impl StatusInfo {
     #[inline]
     pub(super) fn of<X: Status>(state: X::State, lasts: Lasts) -> Self {
-        Self { name: X::NAME, strength: X::strength(state), lasts, polarity: X::polarity_of(state) }
+        Self {
+            name: X::NAME,
+            strength: X::strength(state).into(),
+            lasts,
+            polarity: X::polarity_of(state),
+        }
     }
 }
 

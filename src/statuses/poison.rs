@@ -29,7 +29,7 @@ impl Status for Poison {
     }
 
     #[inline]
-    fn strength(damage: u32) -> u32 {
+    fn strength(damage: u32) -> impl Into<i64> {
         damage
     }
 

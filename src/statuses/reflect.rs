@@ -13,7 +13,7 @@ impl Status for Reflect {
     type State = Ratio;
 
     #[inline]
-    fn strength(ratio: Ratio) -> u32 {
+    fn strength(ratio: Ratio) -> impl Into<i64> {
         ratio.scale(100)
     }
 }

@@ -22,7 +22,7 @@ impl Status for Shield {
     }
 
     #[inline]
-    fn strength(points: u32) -> u32 {
+    fn strength(points: u32) -> impl Into<i64> {
         points
     }
 }

@@ -9,6 +9,10 @@ fn boss(controller: impl Into<Mind>) -> Spawn<Lab> {
     unit("Boss", 100, 1, 0).controller(controller)
 }
 
+fn lost(ctx: &mut Ctx<Lab>) -> u32 {
+    ctx.deliver().iter().map(|hit| hit.lost).sum()
+}
+
 #[test]
 fn a_stun_delays_an_announced_blow() {
     let mut fight = fight([player("A", 99, 9)], [boss(BLOW)]);
@@ -64,8 +68,7 @@ fn a_skills_announcement_is_delivered_whatever_the_controller() {
 
 #[test]
 fn announced_strikes_are_dealt_once() {
-    let greedy =
-        Script { perform: |ctx| assert_eq!([ctx.deliver(), ctx.deliver()], [32, 0]), ..BLOW };
+    let greedy = Script { perform: |ctx| assert_eq!([lost(ctx), lost(ctx)], [32, 0]), ..BLOW };
     assert_eq!(fight([dummy("A", 99)], [boss(greedy)]).turns(2).get(A).hp(), 67);
 }
 
@@ -122,7 +125,7 @@ fn a_change_of_move_cancels_the_old_one_and_repeating_it_does_not() {
             ctx.announce(ctx.me().intent().unwrap());
             ctx.announce(Intent::new(Telegraph::Veil).strikes(2, 2));
         },
-        perform: |ctx| assert_eq!((ctx.has_claim(), ctx.deliver()), (false, 8)),
+        perform: |ctx| assert_eq!((ctx.has_claim(), lost(ctx)), (false, 8)),
         ..BLOW
     };
     let mut fight = fight([dummy("A", 50), dummy("B", 50)], [boss(fickle)]);
@@ -369,4 +372,47 @@ fn cancelling_a_plain_claim_announces_the_move_behind_it() {
         fight.command(Action::Attack(B)).facts().last(),
         Some(&Announced(B, Telegraph::Fury))
     );
+}
+
+#[test]
+fn announced_strikes_land_unless_they_are_replaced_or_cancelled() {
+    let performs: [(Hook, u32); 10] = [
+        (|ctx| _ = ctx.apply(A, Poison, 1, Lasts::Turns(1)), 32),
+        (|ctx| _ = (ctx.damage(B, 5), ctx.strike(B, 5)), 32),
+        (|ctx| ctx.announce(Intent::new(Telegraph::Veil).at(A).strikes(1, 1)), 32),
+        (|ctx| _ = (ctx.strike(A, 7), ctx.deliver()), 39),
+        (|ctx| _ = ctx.strike(A, 7), 7),
+        (|ctx| _ = ctx.strike_times(A, 7, 2), 14),
+        (|ctx| _ = ctx.strike_all(7, Entity::opposes), 7),
+        (|ctx| _ = ctx.pierce(A, 7), 7),
+        (|ctx| ctx.cancel_claim(), 0),
+        (|ctx| assert!(ctx.interrupt(B)), 0),
+    ];
+    for (row, (perform, expected)) in performs.into_iter().enumerate() {
+        let script = Script { perform, ..BLOW };
+        for controller in [Mind::from(script), (PLAIN, script, PLAIN).into()] {
+            let mut fight = fight([dummy("A", 99)], [boss(controller)]);
+            let is_cancelled = fight.turns(2).facts().contains(&IntentCancelled(B));
+            assert_eq!(
+                (99 - fight.get(A).hp(), is_cancelled),
+                (expected, expected == 0),
+                "row {row}"
+            );
+        }
+    }
+}
+
+#[test]
+fn deliver_gives_each_hit_and_who_took_it() {
+    let volley = Script {
+        start: |ctx| ctx.announce(Intent::new(Telegraph::Fury).strikes(4, 2)),
+        perform: |ctx| {
+            for hit in ctx.deliver() {
+                note(ctx, format!("{}: {}", hit.target.number(), hit.lost));
+            }
+        },
+        ..IDLE
+    };
+    let mut fight = fight([dummy("A", 3), dummy("B", 50)], [boss(volley)]);
+    assert_eq!(fight.turns(3).notes(), ["0: 3", "1: 4", "1: 4"]);
 }

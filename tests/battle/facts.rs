@@ -20,7 +20,7 @@ pub enum Fact<R: Rules> {
     Missed { by: EntityId, on: EntityId },
     Healed(EntityId, u32),
     StatsChanged(EntityId, Stats),
-    StatusApplied(EntityId, &'static str, u32, Lasts),
+    StatusApplied(EntityId, &'static str, i64, Lasts),
     StatusResisted(EntityId, &'static str),
     StatusRefused(EntityId, &'static str),
     StatusEnded(EntityId, &'static str),

@@ -70,7 +70,7 @@ impl Status for Bleed {
         damage == 0
     }
 
-    fn strength(damage: u32) -> u32 {
+    fn strength(damage: u32) -> impl Into<i64> {
         damage
     }
 

@@ -150,3 +150,55 @@ fn one_that_falls_before_it_starts_and_revives_itself_starts() {
     });
     assert_eq!(summoned.notes(), ["started"]);
 }
+
+/// Splits once, in its action.
+const SLIME: Script = Script {
+    start: |ctx| note(ctx, format!("{} starts", ctx.id().number())),
+    act: |ctx| {
+        if ctx.id() == B {
+            let copy = ctx.summon(ctx.me().carry()).unwrap();
+            ctx.damage(copy, 1);
+        }
+        note(ctx, format!("{} acts", ctx.id().number()));
+        Choice::Done
+    },
+    react: |ctx, event| {
+        if let Event::Hit { .. } = event {
+            note(ctx, format!("{} is hit", ctx.id().number()))
+        }
+    },
+    ..IDLE
+};
+
+#[test]
+fn a_copy_that_is_summoned_in_a_hook_has_the_controller() {
+    for controller in [Mind::from(SLIME), (PLAIN, SLIME, PLAIN).into()] {
+        let mut fight = fight([dummy("A", 9)], [dummy("B", 9).controller(controller)]);
+        assert_eq!(fight.turns(2).notes(), ["1 starts", "1 acts", "2 starts", "2 is hit"]);
+        assert_eq!(
+            format!("{:?}", fight.get(C).controller()),
+            format!("{:?}", fight.get(B).controller())
+        );
+        assert_eq!(fight.turns(3).notes().last().unwrap(), "2 acts");
+    }
+}
+
+#[test]
+fn a_spawn_that_lacks_its_controller_is_refused_anywhere_else() {
+    let hoards = Script {
+        start: |ctx| {
+            let (copy, foe) = (ctx.me().carry(), dummy("C", 9));
+            assert!(
+                Setup::new(Lab, [copy.clone().controller(IDLE)], [foe.clone()]).start().is_ok()
+            );
+            note(ctx, Setup::new(Lab, [copy], [foe]).start().unwrap_err());
+        },
+        ..IDLE
+    };
+    assert_eq!(
+        fight([dummy("A", 9).controller(hoards)], [dummy("B", 9)]).notes(),
+        [
+            "entity 0 (A): `controller` was carried inside its own hook, so only that entity can summon the spawn"
+        ]
+    );
+}

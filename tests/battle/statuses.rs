@@ -2,7 +2,7 @@ use miniboss::*;
 
 use crate::{facts::*, lab::*};
 
-fn figures(status: StatusInfo) -> (&'static str, u32, Lasts) {
+fn figures(status: StatusInfo) -> (&'static str, i64, Lasts) {
     (status.name, status.strength, status.lasts)
 }
 
@@ -293,4 +293,26 @@ fn two_poisons_deal_no_more_than_the_stronger() {
     };
     assert_eq!([dealt((50, 1), (1, 10)), dealt((1, 10), (50, 1))], [50; 2]);
     assert_eq!([dealt((5, 1), (5, 3)), dealt((5, 3), (5, 1))], [15; 2]);
+}
+
+#[test]
+fn a_timed_enrage_does_not_replace_a_stronger_or_a_lasting_one() {
+    let mut fight = fight([player("A", 999, 99)], [enraged_miniboss().hp(10)]);
+    for weaker_or_stronger in [
+        (|ctx| assert!(!ctx.apply(B, Enrage, Ratio::percent(110), Lasts::Turns(1)))) as Hook,
+        |ctx| assert!(!ctx.apply(B, Enrage, Ratio::percent(200), Lasts::UntilRoundEnd)),
+    ] {
+        assert_eq!(fight.act(weaker_or_stronger).get(B).status(Enrage), Some(Ratio::percent(150)));
+        assert_eq!(fight.run().get(B).status(Enrage), Some(Ratio::percent(150)));
+    }
+
+    let mut effects = Effects::<(), (), Enrage>::default();
+    let applied = [
+        (150, Lasts::Turns(1)),
+        (110, Lasts::Turns(9)),
+        (150, Lasts::Turns(2)),
+        (120, Lasts::Forever),
+    ]
+    .map(|(percent, lasts)| effects.apply(Enrage, Ratio::percent(percent), lasts));
+    assert_eq!(applied, [Applied::Took, Applied::NoEffect, Applied::Took, Applied::Took]);
 }

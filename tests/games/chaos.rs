@@ -23,7 +23,7 @@ impl Status for Haste {
         bonus == 0
     }
 
-    fn strength(bonus: u32) -> u32 {
+    fn strength(bonus: u32) -> impl Into<i64> {
         bonus
     }
 

@@ -25,7 +25,7 @@ impl Status for Charm {
         charges == 0
     }
 
-    fn strength(charges: u32) -> u32 {
+    fn strength(charges: u32) -> impl Into<i64> {
         charges
     }
 
@@ -52,7 +52,7 @@ impl Status for Endure {
         charges == 0
     }
 
-    fn strength(charges: u32) -> u32 {
+    fn strength(charges: u32) -> impl Into<i64> {
         charges
     }
 

@@ -16,7 +16,7 @@ macro_rules! amounts {
                 Merge::Combine(held + new)
             }
 
-            fn strength(amount: u32) -> u32 {
+            fn strength(amount: u32) -> impl Into<i64> {
                 amount
             }
         }
@@ -56,8 +56,8 @@ macro_rules! bonuses {
                 bonus == 0
             }
 
-            fn strength(bonus: i32) -> u32 {
-                bonus.unsigned_abs()
+            fn strength(bonus: i32) -> impl Into<i64> {
+                bonus
             }
 
             fn polarity_of(bonus: i32) -> Polarity {
@@ -131,7 +131,7 @@ impl Status for Charm {
         charges == 0
     }
 
-    fn strength(charges: u32) -> u32 {
+    fn strength(charges: u32) -> impl Into<i64> {
         charges
     }
 

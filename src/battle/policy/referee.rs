@@ -99,8 +99,8 @@ pub trait Referee<R: Rules> {
         (after_armour(blow.attack, blow.target.def(), Mode::Tested), Tags::NONE)
     }
 
-    /// Whether `target` resists a status that `source` applies. The two are one entity when it
-    /// [gains](crate::Ctx::gain) a status, as a boss does its shield.
+    /// Whether `target` resists a status that `source` applies. It is not asked about a buff that an
+    /// entity gives itself, such as a boss's shield.
     ///
     /// It is asked only about a status that would take effect, and before the target's own statuses
     /// may [refuse](crate::Status::refuses) it. Joining, loading and Defend are never resisted.

@@ -47,8 +47,8 @@ impl<R: Rules> Intent<R> {
     }
 
     /// Aims it. If the target is an opponent who can no longer be picked, the action moves to the
-    /// targetable opponent that joined first. If there is none, or the target is an ally who is not
-    /// up, it is cancelled.
+    /// first opponent that the entity [may attack](crate::Referee::allows). If there is none, or the
+    /// target is an ally who is not up, it is cancelled.
     ///
     /// An add that is already forgotten counts as an opponent if the action has strikes, and
     /// otherwise as an ally.

@@ -2,7 +2,7 @@
 
 use alloc::format;
 
-use super::{battle::Battle, invalid::Invalid, roster::entity::Entity};
+use super::{battle::Battle, id::EntityId, invalid::Invalid, roster::entity::Entity};
 use crate::{
     battle::rules::{Controller, Has, Rules},
     effects::{duration::Lasts, status::Status},
@@ -35,6 +35,8 @@ pub struct Spawn<R: Rules> {
     /// Whether it was given a status for 0 turns, which is an error once it joins.
     pub(crate) zero_duration: bool,
     pub(crate) in_reserve: bool,
+    /// The entity whose controller it lacks, having been carried while a hook had borrowed that.
+    pub(crate) copy_of: Option<EntityId>,
 }
 
 /// A mistake in building a spawn, which the entity that it becomes would not show.
@@ -43,6 +45,7 @@ pub(crate) enum Flaw {
     ZeroDuration,
     FallenReserve,
     AddInReserve,
+    LacksController,
 }
 
 impl From<Flaw> for Invalid {
@@ -52,6 +55,10 @@ impl From<Flaw> for Invalid {
             Flaw::ZeroDuration => return Self::Zero { field: "lasts" },
             Flaw::FallenReserve => ("in_reserve", "is set, but it has fallen"),
             Flaw::AddInReserve => ("in_reserve", "is set, but an add cannot be in reserve"),
+            Flaw::LacksController => (
+                "controller",
+                "was carried inside its own hook, so only that entity can summon the spawn",
+            ),
         };
         Self::Value { field, problem: problem.into() }
     }
@@ -71,6 +78,7 @@ impl<R: Rules> Spawn<R> {
             data,
             zero_duration: false,
             in_reserve: false,
+            copy_of: None,
         }
     }
 
@@ -125,7 +133,7 @@ impl<R: Rules> Spawn<R> {
     /// Gives it a controller: any type in the rules' enum.
     #[inline]
     pub fn controller(self, controller: impl Into<R::Controller>) -> Self {
-        Self { controller: Some(controller.into()), ..self }
+        Self { controller: Some(controller.into()), copy_of: None, ..self }
     }
 
     /// Sets the game's data.
@@ -138,6 +146,8 @@ impl<R: Rules> Spawn<R> {
     pub(crate) fn flaw(&self) -> Option<Flaw> {
         if self.zero_duration {
             Some(Flaw::ZeroDuration)
+        } else if self.copy_of.is_some() {
+            Some(Flaw::LacksController)
         } else {
             (self.in_reserve && self.hp == Some(0)).then_some(Flaw::FallenReserve)
         }
@@ -162,10 +172,14 @@ impl<R: Rules> Entity<R> {
     ///
     /// An add that is carried is an add no longer: leave out those with a
     /// [`summoner`](Self::summoner) unless they should stay for good.
+    ///
+    /// Inside one of its own hooks an entity can [summon](crate::Ctx::summon) this, as a slime that
+    /// splits does. The add gets a copy of the controller as it starts, once that hook has returned.
     pub fn carry(&self) -> Spawn<R> {
         let spawn =
             Spawn::new(self.name.clone(), self.base_stats()).hp(self.hp).data(self.data.clone());
-        Spawn { controller: self.controller().cloned(), ..spawn }
+        let copy_of = (self.has_controller() && self.controller().is_none()).then_some(self.id());
+        Spawn { controller: self.controller().cloned(), copy_of, ..spawn }
     }
 
     #[inline(always)]

@@ -22,7 +22,7 @@ pub struct Rulings {
     pub accuracy: fn(&Blow<Court>) -> Ratio,
     pub damage: fn(&Blow<Court>, &mut Rolls) -> (u32, Tags),
     pub resists: fn(&One, &One, &StatusInfo, &mut Rolls) -> bool,
-    pub allows: fn(&One, Action<Court>, bool) -> bool,
+    pub allows: fn(&One, Action<Court>, bool, &Battle<Court>) -> bool,
 }
 
 pub const STOCK: Rulings = Rulings {
@@ -30,7 +30,7 @@ pub const STOCK: Rulings = Rulings {
     accuracy: <()>::accuracy,
     damage: <()>::damage,
     resists: |_, _, _, _| false,
-    allows: |_, _, usual| usual,
+    allows: |_, _, usual, _| usual,
 };
 
 impl Default for Rulings {
@@ -81,7 +81,7 @@ impl Referee<Court> for Rulings {
     }
 
     fn allows(user: &One, action: Action<Court>, battle: &Battle<Court>, usual: bool) -> bool {
-        (battle.shared().allows)(user, action, usual)
+        (battle.shared().allows)(user, action, usual, battle)
     }
 }
 
@@ -100,7 +100,7 @@ macro_rules! counted {
                 state == 0
             }
 
-            fn strength(state: u32) -> u32 {
+            fn strength(state: u32) -> impl Into<i64> {
                 state
             }
         }
@@ -123,7 +123,7 @@ counted! {
     /// Refuses any status as strong as itself.
     Seal {
         fn refuses(least: &mut u32, incoming: &StatusInfo) -> bool {
-            incoming.strength >= *least
+            incoming.strength >= (*least).into()
         }
     }
 }
@@ -176,6 +176,10 @@ impl Status for Stages {
 
     fn merge(held: i32, new: i32) -> Merge<i32> {
         Merge::Combine((held + new).clamp(-2, 2))
+    }
+
+    fn strength(stage: i32) -> impl Into<i64> {
+        stage
     }
 
     fn polarity_of(stage: i32) -> Polarity {

@@ -6,7 +6,7 @@ use super::court::*;
 
 /// An entity whose data is 1 attacks its own side.
 const CHARM: Rulings = Rulings {
-    allows: |user, action, usual| {
+    allows: |user, action, usual, _| {
         usual != (*user.data() == 1 && matches!(action, Action::Attack(_)))
     },
     ..STOCK
@@ -30,7 +30,7 @@ fn a_charmed_enemy_attacks_its_ally_and_with_none_left_itself() {
 
 #[test]
 fn a_prompt_lists_opponents_then_allies_then_itself_but_no_one_untargetable() {
-    let rulings = Rulings { allows: |_, action, _| action != Action::Flee, ..STOCK };
+    let rulings = Rulings { allows: |_, action, _, _| action != Action::Flee, ..STOCK };
     let mut fight = rulings.fight([hero(), post(99, 0)], [post(9, 0), post(9, 0)]);
     let [a, b, c, d] = [A, B, C, D].map(Action::Attack);
     assert_eq!(listed(&mut fight), [c, d, b, a, Action::Defend, Action::Pass]);
@@ -44,7 +44,7 @@ fn a_prompt_lists_opponents_then_allies_then_itself_but_no_one_untargetable() {
 
 #[test]
 fn a_forbidden_command_is_refused_and_passing_and_skills_never_are() {
-    let rulings = Rulings { allows: |_, _, _| false, ..STOCK };
+    let rulings = Rulings { allows: |_, _, _, _| false, ..STOCK };
     let mut fight = rulings.fight([hero()], [post(9, 0)]);
     assert_eq!(listed(&mut fight), [Action::Pass]);
     for action in [Action::Attack(B), Action::Defend, Action::Flee] {
@@ -59,7 +59,7 @@ fn a_forbidden_command_is_refused_and_passing_and_skills_never_are() {
 
 #[test]
 fn the_referee_cannot_allow_fleeing_that_the_setup_forbids() {
-    let setup = Rulings { allows: |_, _, _| true, ..STOCK }.setup([hero()], [post(9, 0)]);
+    let setup = Rulings { allows: |_, _, _, _| true, ..STOCK }.setup([hero()], [post(9, 0)]);
     let mut fight = Fight::of(setup.no_fleeing());
     assert_eq!(fight.run().battle.submit(Action::Flee, &mut ()), Err(Refusal::CannotFlee));
 }
@@ -71,12 +71,12 @@ fn a_forbidden_choice_gives_way_to_the_first_attack_allowed_or_a_pass() {
         Rulings { allows, ..STOCK }.fight([chooser], [post(20, 0), post(20, 0)]).turns(1).facts()
     };
     let refused = Refused(A, Action::Attack(B));
-    assert_eq!(facts(|_, action, _| action == Action::Attack(C)), [refused, struck(A, C, 9)]);
-    assert_eq!(facts(|_, _, _| false), [refused, Passed(A)]);
+    assert_eq!(facts(|_, action, _, _| action == Action::Attack(C)), [refused, struck(A, C, 9)]);
+    assert_eq!(facts(|_, _, _, _| false), [refused, Passed(A)]);
 }
 
 #[test]
-fn intents_still_go_by_side() {
+fn a_move_that_loses_its_target_is_cancelled_if_no_opponent_is_allowed() {
     let aims = Script {
         start: |ctx| ctx.announce(Intent::new(Telegraph::Fury).at(B).strikes(4, 1)),
         ..Script::PLAIN
@@ -84,7 +84,30 @@ fn intents_still_go_by_side() {
     let mut fight = CHARM.fight([hero(), post(9, 0)], [actor(aims).data(1), post(9, 0)]);
     fight.facts();
     fight.act(|ctx| _ = ctx.dismiss(B)).turns(1);
-    assert_eq!(fight.facts(), [Dismissed(B), IntentMoved { of: C, to: A }, struck(C, A, 4)]);
+    assert_eq!(fight.facts(), [Dismissed(B), IntentCancelled(C), struck(C, D, 9), Fell(D)]);
+}
+
+#[test]
+fn a_move_that_loses_its_target_moves_to_one_that_is_allowed() {
+    // An entity's data is its rank, and the middle one steps up as it hears the front one leave.
+    let front_only = Rulings {
+        allows: |_, action, usual, battle| match action {
+            Action::Attack(target) => {
+                usual && battle.entity(target).is_some_and(|target| *target.data() == 0)
+            }
+            _ => usual,
+        },
+        ..STOCK
+    };
+    let steps_up =
+        Script { hears: Listens::SIDE, react: |ctx, _| *ctx.my_data_mut() = 0, ..Script::IDLE };
+    let aims = Script {
+        start: |ctx| ctx.announce(Intent::new(Telegraph::Fury).at(C).strikes(4, 1)),
+        ..Script::IDLE
+    };
+    let party = [post(9, 0).data(2), post(9, 0).data(1).controller(steps_up), hero()];
+    let mut fight = front_only.fight(party, [actor(aims)]);
+    assert_eq!(fight.command(Action::Flee).facts()[1..], [Fled(C), IntentMoved { of: D, to: B }]);
 }
 
 #[test]

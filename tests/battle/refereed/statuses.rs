@@ -198,3 +198,43 @@ fn a_dispel_takes_a_status_by_the_polarity_of_its_state() {
     };
     assert_eq!([-1, 1].map(dispelled), [1, 0]);
 }
+
+#[test]
+fn a_negative_strength_shows_as_it_is() {
+    let mut fight = STOCK.fight([hero()], [post(9, 0)]);
+    fight.act(|ctx| _ = ctx.apply(B, Stages, -1, Lasts::Forever));
+    assert_eq!(fight.facts(), [StatusApplied(B, "Stages", -1, Lasts::Forever)]);
+    assert_eq!(fight.get(B).statuses().next().unwrap().to_string(), "Stages -1");
+}
+
+/// The telegraphs of the three minibosses that gain a status, and whether each then holds that.
+fn telegraphs(rulings: Rulings, change: fn(Spawn<Court>) -> Spawn<Court>) -> [(usize, bool); 3] {
+    [
+        (shielded_miniboss(), "Shield"),
+        (enraged_miniboss().hp(9), "Enrage"),
+        (reflect_miniboss(), "Reflect"),
+    ]
+    .map(|(boss, name)| {
+        let mut fight = rulings.fight([post(999, 0)], [change(boss)]);
+        let facts = fight.turns(1).facts();
+        let count = facts.iter().filter(|fact| matches!(fact, Telegraphed(..))).count();
+        (count, fight.get(B).statuses().any(|status| status.name == name))
+    })
+}
+
+#[test]
+fn a_miniboss_telegraphs_a_status_only_if_it_then_has_it() {
+    let resists_all = Rulings { resists: |_, _, _, _| true, ..STOCK };
+    assert_eq!(telegraphs(resists_all, |boss| boss), [(1, true); 3]);
+    assert_eq!(telegraphs(STOCK, |boss| boss.status(Seal, 1, Lasts::Forever)), [(0, false); 3]);
+}
+
+#[test]
+fn only_a_buff_that_an_entity_gives_itself_cannot_be_resisted() {
+    let resists_all = Rulings { resists: |_, _, _, _| true, ..STOCK };
+    resists_all.fight([hero()], [post(9, 0)]).act(|ctx| {
+        let lasts = Lasts::Forever;
+        assert!(ctx.apply(A, Shield, 1, lasts) && ctx.gain(Stages, 1, lasts));
+        assert!(!ctx.apply(B, Shield, 1, lasts) && !ctx.gain(Stages, -1, lasts));
+    });
+}

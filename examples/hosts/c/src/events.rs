@@ -37,18 +37,18 @@ impl Sink<Game> for Events {
 }
 
 /// An event's `kind`, `other`, `amount` and `key`.
-fn figures(event: Event<Game>) -> (Kind, Option<EntityId>, u32, String) {
+fn figures(event: Event<Game>) -> (Kind, Option<EntityId>, i64, String) {
     let no_key = String::new();
     match event {
-        Event::RoundStarted { round, .. } => (Kind::RoundStarted, None, round, no_key),
-        Event::Joined { summoner, hp, .. } => (Kind::Joined, summoner, hp, no_key),
+        Event::RoundStarted { round, .. } => (Kind::RoundStarted, None, round.into(), no_key),
+        Event::Joined { summoner, hp, .. } => (Kind::Joined, summoner, hp.into(), no_key),
         Event::TurnStarted { .. } => (Kind::TurnStarted, None, 0, no_key),
         Event::ActionBegan { action: Some(action), .. } => {
             let (key, target) = describe_action(action);
             (Kind::Acted, target, 0, key)
         }
-        Event::Hit { attacker, damage, .. } => (Kind::Hit, attacker, damage.lost, no_key),
-        Event::Healed { amount, .. } => (Kind::Healed, None, amount, no_key),
+        Event::Hit { attacker, damage, .. } => (Kind::Hit, attacker, damage.lost.into(), no_key),
+        Event::Healed { amount, .. } => (Kind::Healed, None, amount.into(), no_key),
         Event::StatusApplied { status, .. } => {
             (Kind::StatusApplied, None, status.strength, status.name.into())
         }

@@ -60,7 +60,7 @@ pub struct DuelEvent {
     /// Whom it is about.
     pub entity: DuelWho,
     pub other: DuelWho,
-    pub amount: u32,
+    pub amount: i64,
     /// What a shield took of a hit.
     pub absorbed: u32,
     /// A name by which to pick art, a sound or a translation.
@@ -142,7 +142,7 @@ pub enum DuelPresence {
 pub struct DuelStatus {
     pub key: *const c_char,
     /// Such as the points left in a shield.
-    pub strength: u32,
+    pub strength: i64,
     /// The turns that it has left, or 0 if it is not counted in turns.
     pub turns: u32,
     /// All of that in English.

@@ -47,7 +47,8 @@ namespace Duels
     {
         public readonly DuelEventKind Kind;
         public readonly Who? Entity, Other;
-        public readonly uint Amount, Absorbed;
+        public readonly long Amount;
+        public readonly uint Absorbed;
         public readonly string Key, Text;
 
         internal BattleEvent(DuelEvent happened)
@@ -88,7 +89,8 @@ namespace Duels
     public sealed unsafe class Status
     {
         public readonly string Key, Text;
-        public readonly uint Strength, Turns;
+        public readonly long Strength;
+        public readonly uint Turns;
 
         internal Status(DuelStatus status)
         {

@@ -36,7 +36,7 @@ static class Checks
     }
 
     /// <summary>Steps, or gives a command that varies with the step. Returns the events.</summary>
-    static IEnumerable<(DuelEventKind, uint?, uint, string)> Advance(Battle battle, int step)
+    static IEnumerable<(DuelEventKind, uint?, long, string)> Advance(Battle battle, int step)
     {
         View view = battle.Look();
         int[] choices = Enumerable.Range(0, view.Commands.Count)
