@@ -12,7 +12,8 @@ pub const MAX_LIVING: usize = 4_096;
 /// Entities in a setup, the fallen included, and likewise its recipes. More are refused.
 pub const MAX_SETUP: usize = 65_536;
 
-/// Reactions in one step. The rest are dropped, and an event says so.
+/// Reactions in one step, where all the others who hear an event about an entity count as one. The
+/// rest are dropped, and an event says so.
 pub const MAX_REACTIONS: usize = 65_536;
 
 /// Actions in one turn. Then the turn ends, and an event says so.
@@ -25,6 +26,10 @@ pub const MAX_BLOWS: u32 = 1_024;
 /// Blows in one call of [`Ctx::strike_times`](crate::Ctx::strike_times). The rest are dropped, and
 /// an event says so.
 pub const MAX_FLURRY: u32 = 1 << 20;
+
+/// Rolls in one turn that [fixed luck](crate::Luck) is sure to fix. Past that some are random, so
+/// that a loop which rolls until it likes the result ends.
+pub const MAX_FIXED_ROLLS: u32 = 65_536;
 
 /// Ways in one [`Odds`](crate::Odds). A higher limit counts as this.
 pub const MAX_WAYS: u32 = 1 << 20;

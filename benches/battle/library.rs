@@ -28,8 +28,8 @@ impl<R: Rules> Controller<R> for Hero {
 pub struct Restated;
 
 impl Referee<Refereed> for Restated {
-    fn damage(blow: &Blow<Refereed>, _: &mut Rolls) -> (u32, Tags) {
-        (blow.attack.saturating_sub(blow.target.def()).max(1), Tags::NONE)
+    fn damage(attack: u32, blow: &Blow<Refereed>, _: &mut Rolls) -> (u32, Tags) {
+        (attack.saturating_sub(blow.target.def()).max(1), Tags::NONE)
     }
 }
 

@@ -31,10 +31,10 @@ impl Referee<Arena> for Luckier {
         Ratio::percent(90)
     }
 
-    fn damage(blow: &Blow<Arena>, rolls: &mut Rolls) -> (u32, Tags) {
+    fn damage(attack: u32, blow: &Blow<Arena>, rolls: &mut Rolls) -> (u32, Tags) {
         let [is_critical, pierces] = [10, 25].map(|odds| rolls.chance(Ratio::percent(odds)));
         let def = if pierces { 0 } else { blow.target.def() };
-        (blow.attack.saturating_sub(def) << u32::from(is_critical), Tags::NONE)
+        (attack.saturating_sub(def) << u32::from(is_critical), Tags::NONE)
     }
 }
 

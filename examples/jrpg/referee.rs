@@ -31,9 +31,8 @@ impl Referee<Game> for Classic {
         Ratio::from_basis_points(rate.basis_points().saturating_sub(evasion.basis_points()))
     }
 
-    fn damage(blow: &Blow<Game>, rolls: &mut Rolls) -> (u32, Tags) {
-        // Each formula starts from `attack`, so Enrage still counts.
-        let Blow { attacker, target, attack, strike, .. } = *blow;
+    fn damage(attack: u32, blow: &Blow<Game>, rolls: &mut Rolls) -> (u32, Tags) {
+        let Blow { attacker, target, strike, .. } = *blow;
         let (gross, defence, is_spell) = match Art::of(strike) {
             Some(Art::Bash) => (attack.saturating_add(attacker.def()), target.def(), false),
             Some(Art::Sting) => (attack, 0, false),

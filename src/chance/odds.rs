@@ -26,8 +26,8 @@ impl<T> Odds<T> {
     pub(crate) fn find(limit: u32, mut play: impl FnMut(&mut Dice) -> T) -> Self {
         let limit = limit.clamp(1, MAX_WAYS);
         let (mut ways, mut covered) = (Vec::new(), 0);
-        for _ in 0..limit {
-            let mut dice = Dice::way_at(covered);
+        for number in 0..limit {
+            let mut dice = Dice::way_at(covered, number);
             let result = play(&mut dice);
             // A play that changes its luck, or its draws from one call to the next, has no ways.
             let fits = |weight: &u64| (1..=CERTAIN - covered).contains(weight);
@@ -46,8 +46,8 @@ impl<T> Odds<T> {
         Self { ways, is_exact: false }
     }
 
-    /// Whether these are all the ways. If not, there were more than the limit, and this is a sample
-    /// of that many random plays. The same question always gets the same sample.
+    /// Whether these are all the ways. If not, there were more than the limit or a clone drew, and this
+    /// is a sample of as many random plays as the limit. The same question always gets the same sample.
     #[inline]
     pub fn is_exact(&self) -> bool {
         self.is_exact

@@ -20,9 +20,9 @@ use crate::hint::rare;
 pub const CERTAIN: u64 = 1_000_000_000_000_000_000;
 
 impl Dice {
-    /// The way that holds `point`, which is below [`CERTAIN`].
-    pub fn way_at(point: u64) -> Self {
-        Self::Way { offset: point, weight: CERTAIN }
+    /// The way that holds `point`, which is below [`CERTAIN`]. `number` ways come before it.
+    pub fn way_at(point: u64, number: u32) -> Self {
+        Self::Way { offset: point, weight: CERTAIN, number }
     }
 
     /// One of a sample's plays.
@@ -33,18 +33,28 @@ impl Dice {
     /// The weight of the way that has been followed. `None` if other dice have taken its place.
     pub fn weight(&self) -> Option<u64> {
         match *self {
-            Self::Way { offset: 0, weight } | Self::Unsplit { weight, .. } => Some(weight),
+            Self::Way { offset: 0, weight, .. } | Self::Unsplit { weight, .. } => Some(weight),
             _ => None,
         }
+    }
+
+    /// Whether they belong to some odds, which so know of every draw.
+    #[inline]
+    pub fn is_followed(&self) -> bool {
+        matches!(self, Self::Way { .. } | Self::Unsplit { .. })
     }
 
     /// The dice for a clone of the battle. A way would give it only its lowest rolls.
     #[inline]
     pub fn for_clone(&self) -> Self {
         match *self {
-            Self::Way { weight: seed, .. } | Self::Unsplit { counter: seed, .. } => {
+            Self::Way { weight, number, .. } => {
                 rare();
-                Self::new(Luck::Seed(!seed))
+                Self::new(Luck::Seed(!way_seed(weight, number)))
+            }
+            Self::Unsplit { counter, .. } => {
+                rare();
+                Self::new(Luck::Seed(!counter))
             }
             _ => self.clone(),
         }
@@ -54,19 +64,28 @@ impl Dice {
     #[inline]
     pub(super) fn roll_for_odds(&mut self, draw: Draw) -> u32 {
         let bound = draw.bound();
-        if let Self::Way { offset, weight } = *self {
+        if let Self::Way { offset, weight, number } = *self {
             let (rolls, piece) = piece_at(offset, weight, draw);
             if piece != (0..weight) || rolls == (0..bound) {
-                *self = Self::Way { offset: offset - piece.start, weight: piece.end - piece.start };
+                *self = Self::Way {
+                    offset: offset - piece.start,
+                    weight: piece.end - piece.start,
+                    number,
+                };
                 return rolls.start;
             }
             // The other results would weigh 0. Only a generator lets a loop that waits for one end.
-            *self = Self::Unsplit { counter: scatter(weight), weight };
+            *self = Self::Unsplit { counter: way_seed(weight, number), weight };
         }
         let Self::Unsplit { counter, .. } = self else { return 0 };
         *counter = counter.wrapping_add(1);
         Self::new(Luck::Seed(*counter)).roll(bound)
     }
+}
+
+#[inline]
+fn way_seed(weight: u64, number: u32) -> u64 {
+    scatter(scatter(weight) ^ u64::from(number))
 }
 
 /// Of a stretch of this weight, the piece that holds `offset`, and the rolls that it stands for.

@@ -32,6 +32,9 @@ pub enum SaveError {
     /// It is the copy that [`odds`](crate::BattleEngine::odds) plays on.
     #[error("the copy that `odds` plays on has no generator to save: use a clone of it")]
     WithinOdds,
+    /// The game's code has [panicked](crate::Outcome::Panicked).
+    #[error("the game's code panicked, and left the battle in the middle of a step")]
+    Panicked,
 }
 
 /// Why bytes could not be read as a battle or a replay.

@@ -20,14 +20,14 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// How many battles were played.
+    /// How many battles were played. One that has [panicked](Outcome::Panicked) cannot be.
     pub fn battles(&self) -> u64 {
         self.outcomes.iter().fold(0, |sum, &count| sum.saturating_add(count))
     }
 
     /// How many ended with `outcome`.
     pub fn count(&self, outcome: Outcome) -> u64 {
-        self.outcomes[outcome as usize]
+        self.outcomes.get(outcome as usize).copied().unwrap_or(0)
     }
 
     /// The mean number of rounds begun, or 0 for no battles.
@@ -52,10 +52,12 @@ impl Tally {
         self.rounds = self.rounds.saturating_add(other.rounds);
     }
 
-    /// Counts a battle that has ended.
+    /// Counts a battle that has ended. One that had panicked before it was simulated was not played.
     #[inline]
     pub(super) fn add<R: Rules>(&mut self, battle: &Battle<R>) {
-        let Some(outcome) = battle.outcome() else { return };
+        let Some(outcome) = battle.outcome().filter(|&end| end != Outcome::Panicked) else {
+            return;
+        };
         self.outcomes[outcome as usize] += 1;
         self.rounds += u128::from(battle.round());
         for entity in battle.entities() {

@@ -196,7 +196,12 @@ fn a_second_announcement_waits_until_it_is_the_next_action() {
 
 #[test]
 fn a_phase_change_cancels_only_that_phases_claims() {
-    let other = Script { start: |ctx| ctx.claim(), perform: |ctx| note(ctx, "kept"), ..IDLE };
+    let other = Script {
+        react: |ctx, _| ctx.claim(),
+        perform: |ctx| note(ctx, "kept"),
+        hears: Listens::EVERYONE.only(Listens::ACTED),
+        ..IDLE
+    };
     let mut fight = fight(
         [player("A", 50, 9)],
         [boss(((other, IDLE), Phases::new(BLOW, Ratio::percent(95), IDLE)))],
@@ -333,7 +338,7 @@ fn a_copy_made_after_a_revival_still_follows_its_targets() {
     let mut fight = fight(party, [boss(BLOW)]);
     fight.act(|ctx| {
         ctx.revive(C, 1);
-        ctx.grant_action();
+        _ = ctx.grant_action();
     });
     fight.battle = fight.battle.clone();
     assert!(fight.act(|ctx| _ = ctx.flee(A)).facts().contains(&IntentMoved { of: D, to: B }));

@@ -107,7 +107,7 @@ fn a_threshold_that_never_moves_stops_at_the_limit() {
 fn a_turn_ends_after_256_actions() {
     let tireless = Script {
         act: |ctx| {
-            ctx.grant_action();
+            _ = ctx.grant_action();
             Choice::Defer
         },
         turn_end: |ctx| note(ctx, "end"),

@@ -197,7 +197,7 @@ fn the_log_words_each_limit() {
     let cases: [(Hook, _); 4] = [
         (|ctx| while ctx.summon(dummy("add", 1)).is_ok() {}, "There is no room for anyone else."),
         (|ctx| _ = ctx.strike_times(B, 1, 70_000), "A chain of reactions is cut short."),
-        (|ctx| ctx.grant_action(), "The turn is cut short."),
+        (|ctx| _ = ctx.grant_action(), "The turn is cut short."),
         (
             |ctx| ctx.announce(Intent::new(Telegraph::Fury).strikes(1, u32::MAX)),
             "A flurry is cut short.",

@@ -98,16 +98,17 @@ fn forgetting_adds_in_mid_round_disturbs_no_one() {
 
 #[test]
 fn an_action_may_grant_another_in_the_same_turn() {
-    let meddler = Script { hears: Listens::EVERYONE, react: |ctx, _| ctx.grant_action(), ..PLAIN };
+    let meddler =
+        Script { hears: Listens::EVERYONE, react: |ctx, _| _ = ctx.grant_action(), ..PLAIN };
     let mut fight = fight([player("A", 9, 5)], [unit("B", 99, 0, 0).controller(meddler)]);
-    assert_eq!(fight.act(|ctx| ctx.grant_action()).battle.progress(), Progress::Prompt);
+    assert_eq!(fight.act(|ctx| _ = ctx.grant_action()).battle.progress(), Progress::Prompt);
     assert_eq!(fight.command(Action::Attack(B)).battle.progress(), Progress::Ongoing);
     assert_eq!((fight.order(), fight.battle.actions()), ("|A".into(), 2));
 }
 
 #[test]
 fn a_reaction_can_lengthen_a_plain_turn() {
-    let riposte = Script { hears: Listens::OWN, react: |ctx, _| ctx.grant_action(), ..PLAIN };
+    let riposte = Script { hears: Listens::OWN, react: |ctx, _| _ = ctx.grant_action(), ..PLAIN };
     let mirror = dummy("B", 99).status(Reflect, Ratio::ONE, Lasts::Forever);
     let mut fight = fight([unit("A", 10, 4, 5).controller(riposte)], [mirror]);
     assert_eq!((fight.turns(1).hp(), fight.battle.actions()), (vec![0, 87], 3));

@@ -30,7 +30,7 @@ fn a_lead_that_swaps_out_is_not_hit_and_returns_as_it_left() {
 fn going_into_reserve_ends_the_turn_which_counts_toward_nothing() {
     let restless = Script {
         act: |ctx| {
-            ctx.grant_action();
+            _ = ctx.grant_action();
             assert!(ctx.bench(A) && ctx.recall(A));
             // This is longer than what is held only if the turn has counted.
             ctx.gain(Bleed, 1, Lasts::UntilNextTurn);

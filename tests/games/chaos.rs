@@ -88,7 +88,7 @@ impl Skill<Chaos> for Trick {
             17 if amount < 4 => _ = ctx.flee(target),
             18 => ctx.set_targetable(target, amount > 3),
             19 => ctx.set_stats(target, Stats::new(amount * 5, amount, amount / 4, amount)),
-            20 => ctx.grant_action(),
+            20 => _ = ctx.grant_action(),
             21 => ctx.claim(),
             22 => ctx.announce(Intent::new(Telegraph::Fury).at(target).strikes(amount, 2)),
             23 => ctx.announce(Intent::new(Telegraph::Veil).strikes(amount, 1)),

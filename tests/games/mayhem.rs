@@ -119,10 +119,10 @@ impl<R: Mayhem> Referee<R> for Whim {
         Ratio::percent([100, 0, 70, 90, 250][blow.target.data().0 as usize % 5])
     }
 
-    fn damage(blow: &Blow<R>, rolls: &mut Rolls) -> (u32, Tags) {
+    fn damage(attack: u32, blow: &Blow<R>, rolls: &mut Rolls) -> (u32, Tags) {
         let magic = blow.attacker.game_stat(MAGIC, 4);
         let bonus = if blow.strike.tags.contains(FIRE) { magic } else { rolls.roll(3) };
-        let damage = blow.attack.saturating_add(bonus).saturating_sub(blow.target.def());
+        let damage = attack.saturating_add(bonus).saturating_sub(blow.target.def());
         if rolls.chance(Ratio::percent(20)) {
             (damage.saturating_mul(3), CRITICAL)
         } else {
@@ -218,7 +218,7 @@ impl<R: Mayhem> Skill<R> for Stunt {
             17 if ctx.entities().count() < 12 => _ = ctx.summon(spawn(&mut Choices(ctx.actions()))),
             18 => _ = ctx.revive(target, amount),
             19 => ctx.set_targetable(target, amount > 3),
-            20 => ctx.grant_action(),
+            20 => _ = ctx.grant_action(),
             21 => ctx.cut_turn_short(),
             22 => ctx.announce(Intent::new(Telegraph::Fury).at(target).strikes(strike, 2)),
             23 => ctx.announce(Intent::new(Telegraph::Veil).strikes(strike, 1)),

@@ -108,7 +108,7 @@ impl Skill<Game> for Play {
     }
 
     fn perform(&self, ctx: &mut Ctx<Game>) {
-        ctx.grant_action();
+        _ = ctx.grant_action();
         match *self {
             Self::Card { slot, card, target } => play(ctx, slot, card, target),
             Self::Burn { slot, .. } => jettison(ctx, Some(slot)),

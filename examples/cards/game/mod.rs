@@ -47,8 +47,8 @@ pub struct OnlyCards;
 
 impl Referee<Game> for OnlyCards {
     // There is no DEF, and a blow may come to 0.
-    fn damage(blow: &Blow<Game>, _: &mut Rolls) -> (u32, Tags) {
-        (blow.attack, Tags::NONE)
+    fn damage(attack: u32, _: &Blow<Game>, _: &mut Rolls) -> (u32, Tags) {
+        (attack, Tags::NONE)
     }
 
     fn allows(_: &Entity<Game>, _: Action<Game>, _: &Battle<Game>, _: bool) -> bool {

@@ -26,15 +26,12 @@ use crate::{
 impl<R: Rules> Battle<R> {
     #[inline(always)]
     fn book(&mut self, at: usize, when: When<R>) {
-        let entity = &self.roster[at];
-        let Some(agenda) = self.agenda.get_mut() else { return };
-        agenda.is_asking = true;
-        let due = R::Schedule::due(entity, when, self);
-        let Some(agenda) = self.agenda.get_mut() else { return };
-        agenda.is_asking = false;
-        if let Some(due) = due {
+        if Self::SCHEDULED
+            && let Some(due) = self.ask_due(at, when)
+            && let Some(agenda) = self.agenda.get_mut()
+        {
             let priority = due.priority.saturating_add_unsigned(self.dice.roll(due.roll));
-            agenda.book(at, due.wait, priority, entity.spd());
+            agenda.book(at, due.wait, priority, self.roster[at].spd());
         }
     }
 
@@ -157,6 +154,7 @@ impl<R: Rules> Ctx<'_, R> {
     /// In `turn_start` that is the turn's first action, and in `turn_end` its last.
     ///
     /// It does nothing and returns `false` outside this entity's turn, and under the default rounds.
+    #[must_use = "the default rounds have no costs, and nor has another entity's turn: write `_ =` if that is fine"]
     pub fn set_cost(&mut self, cost: Ratio) -> bool {
         let is_mine = self.clock.turn.is_some_and(|turn| turn.entity == self.id());
         is_mine && self.view.battle.set_present_cost(Some(cost))
@@ -167,6 +165,7 @@ impl<R: Rules> Ctx<'_, R> {
     /// [`Event::Delayed`] reports any change.
     ///
     /// It does nothing and returns `false` if the entity is not up, and under the default rounds.
+    #[must_use = "the default rounds have no delays: write `_ =` if that is fine"]
     pub fn delay(&mut self, entity: EntityId, ticks: i32) -> bool {
         let Some(at) = self.roster.find_up(entity) else { return false };
         let Some(agenda) = self.view.battle.agenda.get_mut() else { return false };

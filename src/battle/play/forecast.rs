@@ -7,9 +7,12 @@ use smallvec::SmallVec;
 use crate::{
     battle::{
         rules::Rules,
-        state::{agenda::MaybeAgenda, battle::Battle, list::INLINE, roster::entity::Entity},
+        state::{
+            agenda::MaybeAgenda, battle::Battle, list::INLINE, roster::entity::Entity,
+            rulings::Ruling,
+        },
     },
-    chance::Dice,
+    chance::{Dice, Luck},
     ratio::Ratio,
 };
 
@@ -68,7 +71,7 @@ impl<R: Rules> Battle<R> {
     /// ```
     pub fn forecast(&self, cost: Ratio) -> impl Iterator<Item = (u64, &Entity<R>)> {
         let is_open = self.outcome().is_none();
-        let may_ask = self.agenda.get().is_some_and(|agenda| !agenda.is_asking);
+        let may_ask = Self::SCHEDULED && !self.rulings.is_in(Ruling::Due);
         let rounds = (is_open && !Self::SCHEDULED).then(|| self.forecast_rounds());
         let booked = (is_open && may_ask).then(|| self.forecast_bookings(cost));
         rounds.into_iter().flatten().chain(booked.into_iter().flatten())
@@ -87,7 +90,7 @@ impl<R: Rules> Battle<R> {
 
     fn forecast_bookings(&self, cost: Ratio) -> impl Iterator<Item = (u64, &Entity<R>)> {
         let mut copy = self.copy();
-        copy.dice = Dice::Low;
+        copy.dice = Dice::new(Luck::Low);
         copy.book_arrivals();
         if self.clock.turn.is_some() || self.picked().is_some() {
             copy.set_present_cost(Some(cost));
@@ -97,6 +100,7 @@ impl<R: Rules> Battle<R> {
 
     /// Ends any turn in progress, and begins the next with no hook, action or event.
     fn skip_turn(&mut self) -> Option<usize> {
+        self.dice.end_turn();
         if self.clock.turn.is_some() {
             self.end_booked_turn();
         }

@@ -9,6 +9,7 @@ use crate::battle::{
     rules::Rules,
     state::{
         agenda::MaybeAgenda,
+        battle::Battle,
         clock::{Lifecycle, Outcome},
         id::Side,
         roster::entity::{Entity, Presence},
@@ -39,13 +40,20 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
 
     #[inline(never)]
     pub(super) fn end_battle(&mut self, outcome: Outcome) -> TurnEnd {
-        self.battle.clock.lifecycle = Lifecycle::Over(outcome);
-        self.battle.order.end();
-        if let Some(agenda) = self.battle.agenda.get_mut() {
-            agenda.end();
-        }
-        self.battle.roster.withdraw_claims();
+        self.battle.end(outcome);
         self.record(Event::Ended { outcome });
         TurnEnd::BattleOver
+    }
+}
+
+impl<R: Rules> Battle<R> {
+    #[inline]
+    pub(super) fn end(&mut self, outcome: Outcome) {
+        self.clock.lifecycle = Lifecycle::Over(outcome);
+        self.order.end();
+        if let Some(agenda) = self.agenda.get_mut() {
+            agenda.end();
+        }
+        self.roster.withdraw_claims();
     }
 }

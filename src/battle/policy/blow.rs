@@ -11,7 +11,7 @@ use super::referee::{Blow, Referee};
 use crate::{
     battle::{
         rules::Rules,
-        state::{battle::Battle, roster::entity::Entity},
+        state::{battle::Battle, roster::entity::Entity, rulings::Ruling},
     },
     chance::{Dice, Rolls},
     damage::{DamageEvent, HitKind, Strike, Tags},
@@ -55,7 +55,10 @@ impl<R: Rules> Battle<R> {
         let Aim { from, at, can_be_covered, .. } = aim;
         if can_be_covered
             && from != at
-            && let Some(guardian) = R::Referee::cover(&blow).and_then(|id| self.roster.find_up(id))
+            && let Some(guardian) = self
+                .ask_referee(Ruling::Cover, || R::Referee::cover(&blow))
+                .flatten()
+                .and_then(|id| self.roster.find_up(id))
             && guardian != from
         {
             return (Blow { target: &self.roster[guardian], ..blow }, guardian);
@@ -67,14 +70,23 @@ impl<R: Rules> Battle<R> {
 impl<R: Rules> Blow<'_, R> {
     #[inline(always)]
     pub(crate) fn accuracy(&self) -> Ratio {
-        R::Referee::accuracy(self).min(Ratio::ONE)
+        let asked = self.battle.ask_referee(Ruling::Accuracy, || R::Referee::accuracy(self));
+        asked.map_or(Ratio::ONE, |accuracy| accuracy.min(Ratio::ONE))
+    }
+
+    #[inline(always)]
+    pub(crate) fn formula(&self, rolls: &mut Rolls<'_>) -> (u32, Tags) {
+        let asked = self
+            .battle
+            .ask_referee(Ruling::Damage, || R::Referee::damage(self.attack, self, rolls));
+        asked.unwrap_or_else(|| <()>::damage(self.attack, self, rolls))
     }
 
     /// What the formula gives, or `None` for a miss.
     #[inline(always)]
     pub(crate) fn rule(&self, rolls: &mut Rolls<'_>) -> Option<(u32, Tags)> {
         let accuracy = self.accuracy();
-        (accuracy == Ratio::ONE || rolls.chance(accuracy)).then(|| R::Referee::damage(self, rolls))
+        (accuracy == Ratio::ONE || rolls.chance(accuracy)).then(|| self.formula(rolls))
     }
 
     /// The hit that `formula` gives, on copies of the target's statuses and HP.

@@ -1,15 +1,17 @@
 //! Looking at a strike without dealing it.
 
+use core::cmp;
+
 use super::{
     blow::{self, Aim},
-    referee::{Blow, Referee},
+    referee::Blow,
 };
 use crate::{
     battle::{
         rules::Rules,
         state::{battle::Battle, id::EntityId},
     },
-    chance::Rolls,
+    chance::{Dice, Luck, Rolls},
     damage::{DamageEvent, HitKind, Strike},
     ratio::Ratio,
 };
@@ -17,20 +19,22 @@ use crate::{
 /// What a strike would do. Its two ends are equal unless the battle has a spread, or its formula
 /// draws. [`Battle::strike_odds`] gives all that lies between them.
 ///
-/// A referee may base cover or accuracy on [`Blow::attack`], which the spread
-/// varies. `target` and `accuracy` are then those of the highest roll, and `low` is the lowest
-/// roll's hit on that same target.
+/// It runs the formula at both ends of the spread, on each face of a die of up to 20 and both ends of a
+/// larger one. Past 256 combinations it tries those of the first rolls, and all at their highest.
+///
+/// A referee may base cover or accuracy on [`Blow::attack`], which the spread varies. `target` and
+/// `accuracy` are then those of the highest attack, and both ends are hits on that target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Preview {
-    /// The hit on the lowest rolls, if it does not miss.
+    /// The hit that takes the least HP, if it does not miss.
     pub low: DamageEvent,
-    /// The hit on the highest rolls.
+    /// The hit that takes the most.
     pub high: DamageEvent,
     /// The chance that it hits, up to 100%.
     pub accuracy: Ratio,
-    /// Who takes it: the target, or an entity that [covers](Referee::cover) the target.
+    /// Who takes it: the target, or an entity that [covers](crate::Referee::cover) the target.
     pub target: EntityId,
 }
 
@@ -77,15 +81,36 @@ impl<R: Rules> Battle<R> {
         let (from, at) = (self.roster.find_up(attacker)?, self.roster.find_up(target)?);
         let aim = Aim { from, at, kind: HitKind::Strike, can_be_covered };
         let (attacker, spread) = (&self.roster[from], self.settings.spread);
-        let [low, high] = (self.dice.extremes())
-            .map(|mut dice| (blow::launch(attacker, aim.kind, strike, spread, &mut dice), dice));
-        let (target, attack) = (&self.roster[at], high.0.attack());
+        let luck = |luck| if self.dice.is_fixed() { self.dice.clone() } else { Dice::new(luck) };
+        let [weakest, strongest] = [Luck::Low, Luck::High]
+            .map(|end| blow::launch(attacker, aim.kind, strike, spread, &mut luck(end)));
+        let (target, attack) = (&self.roster[at], strongest.attack());
         let blow = Blow { battle: self, attacker, target, kind: aim.kind, strike, attack };
         let (blow, _) = self.cover(aim, blow);
-        let [low, high] = [low, high].map(|(hit, mut dice)| {
-            let blow = Blow { attack: hit.attack(), ..blow };
-            blow.rehearse(hit, R::Referee::damage(&blow, &mut Rolls(&mut dice)))
-        });
+
+        let mut ends: Option<[DamageEvent; 2]> = None;
+        for launched in [Some(weakest).filter(|hit| hit.attack() != attack), Some(strongest)]
+            .into_iter()
+            .flatten()
+        {
+            let blow = Blow { attack: launched.attack(), ..blow };
+            let mut try_rolls = |dice: &mut Dice| {
+                let hit = blow.rehearse(launched.copy(), blow.formula(&mut Rolls(dice)));
+                let [low, high] = ends.unwrap_or([hit; 2]);
+                ends = Some([cmp::min_by_key(low, hit, harm), cmp::max_by_key(high, hit, harm)]);
+            };
+            if self.dice.is_fixed() {
+                try_rolls(&mut self.dice.clone())
+            } else {
+                Dice::try_combinations(try_rolls)
+            }
+        }
+        let [low, high] = ends?;
         Some(Preview { low, high, accuracy: blow.accuracy(), target: blow.target.id() })
     }
+}
+
+/// What orders two hits.
+fn harm(hit: &DamageEvent) -> (u32, u32, u32) {
+    (hit.lost, hit.damage, hit.attack)
 }

@@ -3,7 +3,9 @@
 use crate::{
     battle::{
         rules::Rules,
-        state::{action::Action, battle::Battle, id::EntityId, roster::entity::Entity},
+        state::{
+            action::Action, battle::Battle, id::EntityId, roster::entity::Entity, rulings::Ruling,
+        },
     },
     chance::Rolls,
     damage::{HitKind, Strike, Tags},
@@ -23,6 +25,9 @@ use crate::{
 /// from its arguments alone. Each default is the stock rule, and `()` is the referee that keeps them
 /// all.
 ///
+/// It may ask the battle anything, a [preview](Battle::preview) and a [check](Battle::check) too.
+/// Where the answer needs the method that is asking, the stock rule stands in for that method.
+///
 /// Guide: [Your own arithmetic](crate::guide::referee).
 ///
 /// ```
@@ -36,9 +41,9 @@ use crate::{
 ///     }
 ///
 ///     // 4 ATK - 2 DEF, and not below 0.
-///     fn damage(blow: &Blow<Game>, _: &mut Rolls) -> (u32, Tags) {
+///     fn damage(attack: u32, blow: &Blow<Game>, _: &mut Rolls) -> (u32, Tags) {
 ///         let armour = blow.target.def().saturating_mul(2);
-///         (blow.attack.saturating_mul(4).saturating_sub(armour), Tags::NONE)
+///         (attack.saturating_mul(4).saturating_sub(armour), Tags::NONE)
 ///     }
 /// }
 ///
@@ -70,9 +75,7 @@ pub trait Referee<R: Rules> {
     /// Who takes this blow in its target's place. It is asked once for a blow, and not for a strike
     /// on many or a hit on oneself. An entity that is not up, or the attacker, counts as `None`.
     /// Any other may cover, on either side and targetable or not.
-    ///
-    /// To learn what the blow would do, call [`Battle::preview_uncovered`]. [`Battle::preview`]
-    /// would ask this method again, without end.
+
     #[inline]
     fn cover(blow: &Blow<'_, R>) -> Option<EntityId> {
         None
@@ -81,7 +84,7 @@ pub trait Referee<R: Rules> {
     /// The chance that the blow hits. Below 100% it is drawn, once. A blow on oneself can miss too.
     ///
     /// A miss is no hit: it touches no status, and [`Event::Missed`](crate::Event::Missed) reports
-    /// it. Previews ask this method, so it must not ask for one.
+    /// it.
     #[inline]
     fn accuracy(blow: &Blow<'_, R>) -> Ratio {
         Ratio::ONE
@@ -91,12 +94,10 @@ pub trait Referee<R: Rules> {
     /// "critical". Statuses then scale, absorb, prevent and reflect it, and they see those tags.
     /// The default is `max(1, attack - DEF)`.
     ///
-    /// - Start from [`Blow::attack`]. A formula that ignores it turns off Enrage and the spread.
-    /// - A higher roll must not give less, because a preview plays the lowest and the highest rolls.
-    ///   For the same reason it must not ask for a preview.
+    /// `attack` is the strike's power after the spread and statuses such as Enrage.
     #[inline]
-    fn damage(blow: &Blow<'_, R>, rolls: &mut Rolls<'_>) -> (u32, Tags) {
-        (after_armour(blow.attack, blow.target.def(), Mode::Tested), Tags::NONE)
+    fn damage(attack: u32, blow: &Blow<'_, R>, rolls: &mut Rolls<'_>) -> (u32, Tags) {
+        (after_armour(attack, blow.target.def(), Mode::Tested), Tags::NONE)
     }
 
     /// Whether `target` resists a status that `source` applies. It is not asked about a buff that an
@@ -121,9 +122,8 @@ pub trait Referee<R: Rules> {
     /// It is not asked where the answer must be no: about a target that is not up or not targetable,
     /// Defend with no status to defend with, or Flee where the setup forbids it. Passing is always
     /// legal, a skill has its own [check](crate::Skill::check), and an announced move goes where it
-    /// was [aimed](crate::Intent::at).
-    ///
-    /// [`Battle::check`] and [`Battle::default_target`] ask this method, so it must not call them.
+    /// was [aimed](crate::Intent::at) while that target is there.
+
     #[inline]
     fn allows(user: &Entity<R>, action: Action<R>, battle: &Battle<R>, usual: bool) -> bool {
         usual
@@ -133,6 +133,14 @@ pub trait Referee<R: Rules> {
 /// The stock rules.
 impl<R: Rules> Referee<R> for () {
     const __IS_STOCK: bool = true;
+}
+
+impl<R: Rules> Battle<R> {
+    /// `None` where the stock rule answers: with no referee, and from inside that same ruling.
+    #[inline(always)]
+    pub(super) fn ask_referee<T>(&self, ruling: Ruling, referee: impl FnOnce() -> T) -> Option<T> {
+        if R::Referee::__IS_STOCK { None } else { self.rulings.ask(ruling, referee) }
+    }
 }
 
 /// One strike on its way to one target, as a [`Referee`] sees it.
@@ -149,6 +157,6 @@ pub struct Blow<'a, R: Rules> {
     pub kind: HitKind,
     /// The strike as it was given. An Attack's has the attacker's ATK, and no tags.
     pub strike: Strike,
-    /// The strike's power after the spread and stage 1, multiply.
+    /// The strike's power after the spread and stage 1, multiply, which the formula is given.
     pub attack: u32,
 }

@@ -5,7 +5,7 @@ use crate::{
         rules::Rules,
         state::{
             action::Action, agenda::MaybeAgenda, battle::Battle, queue::Booking,
-            roster::entity::Entity,
+            roster::entity::Entity, rulings::Ruling,
         },
     },
     ratio::Ratio,
@@ -197,6 +197,11 @@ impl<R: Rules> Battle<R> {
     #[inline]
     pub(crate) fn last_tick(round: u32) -> u64 {
         u64::from(R::Schedule::TICKS.max(1)) * u64::from(round)
+    }
+
+    #[inline(always)]
+    pub(crate) fn ask_due(&self, at: usize, when: When<R>) -> Option<Due> {
+        self.rulings.ask(Ruling::Due, || R::Schedule::due(&self.roster[at], when, self))?
     }
 
     /// The last booking that this round can have. Round 0 has no turns.

@@ -62,8 +62,6 @@ pub struct Agenda<R: Rules> {
     pub(crate) is_open: bool,
     /// Those who have joined, risen or returned in this step.
     pub(crate) arrivals: SmallVec<[usize; INLINE]>,
-    /// Whether the schedule's `due` is running, which a forecast must then not call.
-    pub(crate) is_asking: bool,
 }
 
 /// What the agenda knows of one entity, besides its booking. All of it is for the next turn.
@@ -217,10 +215,10 @@ impl<R: Rules> Agenda<R> {
 
     #[inline]
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        let Self { queue, now, cost, planner, all_asked, is_open, arrivals, is_asking } = source;
+        let Self { queue, now, cost, planner, all_asked, is_open, arrivals } = source;
         self.queue.copy_from(queue);
         (self.now, self.cost, self.planner, self.all_asked) = (*now, *cost, *planner, *all_asked);
-        (self.is_open, self.is_asking) = (*is_open, *is_asking);
+        self.is_open = *is_open;
         self.arrivals.clear();
         self.arrivals.extend_from_slice(arrivals);
     }
@@ -254,7 +252,6 @@ impl<R: Rules> Default for Agenda<R> {
             all_asked: [Booking::NONE; 2],
             is_open: false,
             arrivals: SmallVec::new(),
-            is_asking: false,
         }
     }
 }

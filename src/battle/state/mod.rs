@@ -15,4 +15,5 @@ pub(crate) mod order;
 pub(crate) mod queue;
 pub(crate) mod recipes;
 pub(crate) mod roster;
+pub(crate) mod rulings;
 pub(crate) mod spawn;

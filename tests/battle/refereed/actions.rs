@@ -52,7 +52,10 @@ fn each_kind_of_action_is_marked_around_all_that_it_does() {
     assert_eq!(first_turn(Script { act: |ctx| jab_and(ctx, Choice::Defer), ..plain }), "|h(ah)");
     assert_eq!(first_turn(Script { start: |ctx| ctx.claim(), perform: jab, ..plain }), "|(h)");
     assert_eq!(first_turn(Script { start: announce, ..plain }), "|(khh)");
-    assert_eq!(first_turn(Script { turn_start: |ctx| ctx.grant_action(), ..plain }), "|(ah)(ah)");
+    assert_eq!(
+        first_turn(Script { turn_start: |ctx| _ = ctx.grant_action(), ..plain }),
+        "|(ah)(ah)"
+    );
     assert_eq!(
         first_turn(Script { start: |ctx| _ = ctx.gain(Stun, (), Lasts::Forever), ..plain }),
         "|"
@@ -107,7 +110,7 @@ fn a_listener_hears_each_action_once_however_it_came_about() {
 
 #[test]
 fn a_cut_drops_the_actions_left_and_later_grants_and_the_turns_end_runs() {
-    let greedy = Script { turn_start: |ctx| (0..3).for_each(|_| ctx.grant_action()), ..ENDS };
+    let greedy = Script { turn_start: |ctx| (0..3).for_each(|_| _ = ctx.grant_action()), ..ENDS };
     let cutter = Script {
         react: |ctx, _| {
             if ctx.me().hp() == 50 - 18 {
@@ -125,7 +128,7 @@ fn a_cut_drops_the_actions_left_and_later_grants_and_the_turns_end_runs() {
     let mut fight = STOCK.fight([hero()], [post(9, 0)]);
     fight.act(|ctx| {
         ctx.cut_turn_short();
-        ctx.grant_action();
+        _ = ctx.grant_action();
         jab(ctx);
     });
     assert_eq!((outline(&fight), fight.battle.progress()), ("|(ah)".into(), Progress::Ongoing));
@@ -136,7 +139,7 @@ fn a_cut_before_the_action_drops_it_whatever_was_chosen() {
     assert_eq!(first_turn(Script { turn_start: |ctx| ctx.cut_turn_short(), ..ENDS }), "|n");
     fn cut_and(ctx: &mut Ctx<Court>, choice: Choice<Court>) -> Choice<Court> {
         ctx.cut_turn_short();
-        ctx.grant_action();
+        _ = ctx.grant_action();
         choice
     }
     let turn = |act| first_turn(Script { act, ..ENDS });
@@ -152,7 +155,7 @@ fn a_cut_delays_an_announced_action_and_says_so_once() {
         start: announce,
         turn_start: |ctx| {
             if ctx.round() == 1 {
-                ctx.grant_action();
+                _ = ctx.grant_action();
                 ctx.cut_turn_short();
             }
         },

@@ -20,7 +20,7 @@ type One = Entity<Court>;
 pub struct Rulings {
     pub cover: fn(&Blow<Court>) -> Option<EntityId>,
     pub accuracy: fn(&Blow<Court>) -> Ratio,
-    pub damage: fn(&Blow<Court>, &mut Rolls) -> (u32, Tags),
+    pub damage: fn(u32, &Blow<Court>, &mut Rolls) -> (u32, Tags),
     pub resists: fn(&One, &One, &StatusInfo, &mut Rolls) -> bool,
     pub allows: fn(&One, Action<Court>, bool, &Battle<Court>) -> bool,
 }
@@ -66,8 +66,8 @@ impl Referee<Court> for Rulings {
         (blow.battle.shared().accuracy)(blow)
     }
 
-    fn damage(blow: &Blow<Court>, rolls: &mut Rolls) -> (u32, Tags) {
-        (blow.battle.shared().damage)(blow, rolls)
+    fn damage(attack: u32, blow: &Blow<Court>, rolls: &mut Rolls) -> (u32, Tags) {
+        (blow.battle.shared().damage)(attack, blow, rolls)
     }
 
     fn resists(

@@ -4,11 +4,12 @@ use miniboss::*;
 
 use super::court::*;
 
-fn four_and_two(blow: &Blow<Court>) -> u32 {
-    (4 * blow.attack).saturating_sub(2 * blow.target.def())
+fn four_and_two(attack: u32, blow: &Blow<Court>) -> u32 {
+    (4 * attack).saturating_sub(2 * blow.target.def())
 }
 
-const FORMULA: Rulings = Rulings { damage: |blow, _| (four_and_two(blow), Tags::NONE), ..STOCK };
+const FORMULA: Rulings =
+    Rulings { damage: |attack, blow, _| (four_and_two(attack, blow), Tags::NONE), ..STOCK };
 const BLIND: Rulings = Rulings { accuracy: |_| Ratio::ZERO, ..STOCK };
 const C_COVERS: Rulings = Rulings { cover: |_| Some(C), ..STOCK };
 
@@ -40,7 +41,8 @@ fn a_formula_replaces_the_stock_one_and_may_give_0() {
 
 #[test]
 fn a_critical_is_tagged_and_then_guarded_and_absorbed() {
-    let rulings = Rulings { damage: |blow, _| (3 * four_and_two(blow), CRITICAL), ..STOCK };
+    let rulings =
+        Rulings { damage: |attack, blow, _| (3 * four_and_two(attack, blow), CRITICAL), ..STOCK };
     let target = post(99, 15).status(Guard, (), Lasts::Forever).status(Shield, 30, Lasts::Forever);
     let mut fight =
         rulings.fight([hero()], [target, post(999, 15).status(Frail, 100, Lasts::Forever)]);
@@ -56,8 +58,8 @@ fn a_critical_is_tagged_and_then_guarded_and_absorbed() {
 #[test]
 fn the_formula_sees_the_strike_as_given_and_the_attack_after_the_spread_and_enrage() {
     let rulings = Rulings {
-        damage: |blow, _| {
-            (blow.strike.power * 1_000 + blow.attack + blow.attacker.data(), Tags::NONE)
+        damage: |attack, blow, _| {
+            (blow.strike.power * 1_000 + attack + blow.attacker.data(), Tags::NONE)
         },
         ..STOCK
     };
@@ -70,7 +72,7 @@ fn the_formula_sees_the_strike_as_given_and_the_attack_after_the_spread_and_enra
 #[test]
 fn every_kind_of_strike_goes_through_the_referee_and_nothing_else_does() {
     let rulings = Rulings {
-        damage: |blow, _| (if blow.kind == HitKind::Counter { 6 } else { 4 }, Tags::NONE),
+        damage: |_, blow, _| (if blow.kind == HitKind::Counter { 6 } else { 4 }, Tags::NONE),
         ..STOCK
     };
     let mirror = post(99, 0).status(Reflect, Ratio::percent(50), Lasts::Forever);
@@ -174,9 +176,9 @@ fn accuracy_is_drawn_once_below_100_percent_and_otherwise_not() {
 fn a_preview_gives_the_accuracy_and_both_ends_and_play_agrees() {
     let rulings = Rulings {
         accuracy: |_| Ratio::percent(90),
-        damage: |blow, rolls| match rolls.chance(Ratio::percent(10)) {
-            true => (3 * blow.attack, CRITICAL),
-            false => (blow.attack, Tags::NONE),
+        damage: |attack, _, rolls| match rolls.chance(Ratio::percent(10)) {
+            true => (3 * attack, CRITICAL),
+            false => (attack, Tags::NONE),
         },
         ..STOCK
     };

@@ -16,9 +16,9 @@ const PERCENT: u64 = CERTAIN / 100;
 /// Hits nine times in ten, and one hit in ten is tripled.
 const KEEN: Rulings = Rulings {
     accuracy: |_| Ratio::percent(90),
-    damage: |blow, rolls| match rolls.chance(Ratio::percent(10)) {
-        true => (3 * blow.attack, CRITICAL),
-        false => (blow.attack, Tags::NONE),
+    damage: |attack, _, rolls| match rolls.chance(Ratio::percent(10)) {
+        true => (3 * attack, CRITICAL),
+        false => (attack, Tags::NONE),
     },
     ..STOCK
 };

@@ -135,7 +135,7 @@ fn one_who_could_not_plan_and_recovers_is_prompted_in_its_turn() {
 fn act_can_override_a_plan_and_only_the_first_prompt_is_answered_by_it() {
     let confused =
         Script { act: |_| Choice::Take(Action::Pass), ..plans!(|_| panic!("overridden")) };
-    let twice = Script { turn_start: |ctx| ctx.grant_action(), ..PLAIN };
+    let twice = Script { turn_start: |ctx| _ = ctx.grant_action(), ..PLAIN };
     let nested = Box::new(Phases::new((twice, Player), Ratio::ZERO, Player));
     let mut fight = fight([idle(1).controller(nested)], [unit(9, confused)]);
     assert_eq!(fight.command(Action::Attack(B)).asks(), (A, false));
@@ -153,7 +153,7 @@ fn a_claim_goes_before_a_plan_which_then_needs_another_action() {
     assert!(!healed(|ctx| ctx.claim()));
     assert!(healed(|ctx| {
         ctx.claim();
-        ctx.grant_action();
+        _ = ctx.grant_action();
     }));
 }
 

@@ -86,7 +86,7 @@ fn a_forecast_before_the_start_and_in_a_start_hook_is_of_the_first_turns() {
 #[test]
 fn a_forecast_adds_the_turns_earlier_actions_and_ends_with_the_last_round() {
     let mut fight = Fight::of(Setup::new(Timed, [player(10)], [idle(1)]).round_limit(4));
-    fight.act(|ctx| ctx.grant_action());
+    fight.act(|ctx| _ = ctx.grant_action());
     assert_eq!(forecast(&fight.battle, 60, 9), [(2_600, A), (3_600, A)]);
     assert_eq!(fight.command(Action::Defend).ticks(9), [(2_600, A), (3_600, A)]);
     assert_eq!(forecast(&fight.battle, 100, 9), []);
@@ -106,12 +106,12 @@ fn a_turn_costs_the_sum_of_its_actions() {
     let second_turn = |script| ticks_of(unit(10, script), 5)[1];
     let defends = Script { act: |_| Choice::Take(Action::Defend), ..IDLE };
     assert_eq!(second_turn(defends), 1_600);
-    assert_eq!(second_turn(Script { turn_start: |ctx| ctx.grant_action(), ..defends }), 2_200);
+    assert_eq!(second_turn(Script { turn_start: |ctx| _ = ctx.grant_action(), ..defends }), 2_200);
     assert_eq!(second_turn(Script { turn_start: |ctx| ctx.claim(), ..defends }), 2_000);
     let cheap_claim = Script {
         turn_start: |ctx| {
             ctx.claim();
-            ctx.grant_action();
+            _ = ctx.grant_action();
         },
         perform: |ctx| _ = ctx.set_cost(Ratio::percent(10)),
         ..defends
@@ -126,7 +126,7 @@ fn a_turn_costs_the_sum_of_its_actions() {
 fn a_dropped_action_is_free_but_a_turn_with_none_is_not() {
     let first = Script {
         act: |ctx| {
-            ctx.set_cost(Ratio::ZERO);
+            _ = ctx.set_cost(Ratio::ZERO);
             ctx.cut_turn_short();
             Choice::Defer
         },
@@ -135,7 +135,7 @@ fn a_dropped_action_is_free_but_a_turn_with_none_is_not() {
     assert_eq!(ticks_of(unit(10, first), 2), [1_000, 2_000]);
     let second = Script {
         act: |ctx| {
-            ctx.grant_action();
+            _ = ctx.grant_action();
             if ctx.actions() > 1 {
                 ctx.cut_turn_short();
             }
@@ -213,8 +213,8 @@ fn one_who_comes_is_due_a_wait_after_that_step() {
 fn one_who_falls_and_rises_in_its_own_turn_waits_as_a_newcomer() {
     let mut fight = fight::<Timed>([player(10)], [idle(1)]);
     fight.act(|ctx| {
-        ctx.set_cost(Ratio::percent(10));
-        ctx.delay(A, 400);
+        _ = ctx.set_cost(Ratio::percent(10));
+        _ = ctx.delay(A, 400);
         ctx.pierce(A, 100);
         ctx.revive(A, 1);
     });
