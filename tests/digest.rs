@@ -114,15 +114,15 @@ fn digest(battles: u64, start: Start, advance: Advance) -> u64 {
 
 #[test]
 fn battles_that_are_run_go_as_they_did() {
-    assert_eq!(digest(3_000, Choices::battle, RUN), 0xa224_6f4d_be32_e504);
+    assert_eq!(digest(3_000, Choices::battle, RUN), 0x13ff_7db4_57e1_09db);
 }
 
 #[test]
 fn battles_that_are_stepped_go_as_they_did() {
-    assert_eq!(digest(3_000, Choices::battle, STEP), 0xaed4_4366_8d1f_7a3a);
+    assert_eq!(digest(3_000, Choices::battle, STEP), 0xdf03_0071_9192_1b85);
 }
 
 #[test]
 fn crowded_battles_go_as_they_did() {
-    assert_eq!(digest(60, Choices::crowd, RUN), 0x33d9_aa7c_8fae_e816);
+    assert_eq!(digest(60, Choices::crowd, RUN), 0xdbae_b0a5_c6b2_a0fe);
 }

@@ -246,7 +246,7 @@ fn a_cut_or_altered_file_is_refused() {
     };
     assert_eq!(load(b"{}"), LoadError::WrongKind("save"));
     assert_eq!(Replay::<Stock>::load(&bytes).unwrap_err(), LoadError::WrongKind("replay"));
-    assert_eq!(load(&with(4, &[3, 0])), LoadError::NewerFormat(3));
+    assert_eq!(load(&with(4, &[4, 0])), LoadError::NewerFormat(4));
     assert_eq!(load(&with(6, &[255; 4])), LoadError::TooLarge);
     assert_eq!(load(&with(bytes.len(), &[0])), LoadError::Damaged);
 
@@ -566,7 +566,13 @@ mod stored {
     }
 
     #[test]
-    fn saving_a_file_of_format_1_again_gives_format_2() {
+    fn saving_a_file_of_format_1_again_gives_the_body_of_format_2_as_format_3() {
+        let files = |name: &str| {
+            let [one, mut two] = files(name);
+            two[4] = 3;
+            tamper::mend(&mut two);
+            [one, two]
+        };
         let [one, two] = files("stock.save");
         assert_eq!(BattleEngine::<Stock>::load(&one).unwrap().save(), Ok(two));
         let [one, two] = files("game.save");

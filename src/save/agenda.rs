@@ -1,7 +1,4 @@
 //! A schedule's part of a save: writing it, checking it and restoring it.
-//!
-//! It is a variant of the battle's `stage`, so that the default rounds have no bytes for it in any
-//! format, and a format with no names can still tell which it is reading.
 
 use alloc::{format, string::String, vec::Vec};
 
@@ -14,7 +11,7 @@ use super::{
     view::List,
 };
 use crate::{
-    Action, Battle, EntityId, Outcome, Ratio,
+    Action, Battle, EntityId, Ratio,
     battle::state::{
         agenda::{Agenda, Entry, MaybeAgenda, Planner, TurnCost},
         clock::Lifecycle,
@@ -26,25 +23,13 @@ use crate::{
 };
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Stage<Name, Entries> {
-    NotStarted,
-    Running,
-    Prompt,
-    Over(Outcome),
-    Scheduled(AgendaForm<Name, Entries>),
-}
-
-/// A stage as it is read.
-pub(super) type StageForm<R> = Stage<String, Entries<R>>;
-
-#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename = "Agenda", expecting = "a schedule's state")]
 pub(super) struct AgendaForm<Name, Entries> {
     schedule: Name,
     #[serde(deserialize_with = "keys::number")]
     ticks: u64,
     plans: Plans,
-    stage: Lifecycle,
+    pub stage: Lifecycle,
     #[serde(deserialize_with = "keys::number")]
     tick: u64,
     spent: Ratio,
@@ -82,20 +67,12 @@ struct BookingForm {
     delayed: bool,
 }
 
-/// A battle's stage as it is written.
+/// A battle's agenda as it is written.
 #[inline]
-pub(super) fn stage<R: Savable>(battle: &Battle<R>) -> impl Serialize {
-    let stage = battle.clock.lifecycle;
-    let Some(agenda) = battle.agenda.get() else {
-        return match stage {
-            Lifecycle::NotStarted => Stage::NotStarted,
-            Lifecycle::Running => Stage::Running,
-            Lifecycle::Prompt | Lifecycle::Planning => Stage::Prompt,
-            Lifecycle::Over(outcome) => Stage::Over(outcome),
-        };
-    };
+pub(super) fn of<R: Savable>(battle: &Battle<R>) -> Option<impl Serialize> {
+    let (agenda, stage) = (battle.agenda.get()?, battle.clock.lifecycle);
     let entries = battle.roster.all().iter().enumerate();
-    Stage::Scheduled(AgendaForm {
+    Some(AgendaForm {
         schedule: R::Schedule::NAME,
         ticks: Battle::<R>::last_tick(1),
         plans: R::Schedule::PLANS,
@@ -128,23 +105,10 @@ impl<R: Savable> EntryForm<R> {
     }
 }
 
-impl<R: Savable> StageForm<R> {
-    pub fn lifecycle(&self) -> Lifecycle {
-        match *self {
-            Self::NotStarted => Lifecycle::NotStarted,
-            Self::Running => Lifecycle::Running,
-            Self::Prompt => Lifecycle::Prompt,
-            Self::Over(outcome) => Lifecycle::Over(outcome),
-            Self::Scheduled(AgendaForm { stage, .. }) => stage,
-        }
-    }
-
-    /// Checks that it was saved under the rules' schedule.
-    pub fn check_schedule(&self) -> Result<(), LoadError> {
-        let saved = match self {
-            Self::Scheduled(form) => Some((form.schedule.as_str(), form.ticks, form.plans)),
-            _ => None,
-        };
+impl<R: Savable> AgendaForm<String, Entries<R>> {
+    /// Checks that a battle with this agenda, or with none, was saved under the rules' schedule.
+    pub fn check_schedule(form: Option<&Self>) -> Result<(), LoadError> {
+        let saved = form.map(|form| (form.schedule.as_str(), form.ticks, form.plans));
         let expected = Battle::<R>::SCHEDULED
             .then(|| (R::Schedule::NAME, Battle::<R>::last_tick(1), R::Schedule::PLANS));
         if saved == expected {
@@ -163,14 +127,13 @@ impl<R: Savable> StageForm<R> {
 
     /// Fills in the agenda of a battle that has all else.
     pub fn restore(self, battle: &mut Battle<R>) -> Checked {
-        let Self::Scheduled(form) = self else { return Ok(()) };
-        form.check(battle)?;
+        self.check(battle)?;
         let Some(agenda) = battle.agenda.get_mut() else { return Ok(()) };
-        (agenda.now, agenda.planner) = (form.tick, form.planner);
-        agenda.cost = TurnCost { earlier: form.spent, present: form.cost };
-        agenda.is_open = form.stage != Lifecycle::NotStarted;
+        (agenda.now, agenda.planner) = (self.tick, self.planner);
+        agenda.cost = TurnCost { earlier: self.spent, present: self.cost };
+        agenda.is_open = self.stage != Lifecycle::NotStarted;
         agenda.fit(&battle.roster);
-        for EntryForm { id, due, shift, planned_by, plan } in form.entries.0 {
+        for EntryForm { id, due, shift, planned_by, plan } in self.entries.0 {
             let at =
                 battle.roster.find_up(id).ok_or("only those who are up have a turn to come")?;
             let is_delayed = due.is_some_and(|due| due.delayed);
@@ -178,14 +141,12 @@ impl<R: Savable> StageForm<R> {
             agenda.reset(at, booking, Entry { shift, is_delayed, planned_by, plan });
         }
         require(
-            form.planner
+            self.planner
                 .is_none_or(|id| battle.find_pick(id).is_some() && battle.plan(id).is_none()),
             "a planning prompt is for a player who has yet to plan",
         )
     }
-}
 
-impl<R: Savable> AgendaForm<String, Entries<R>> {
     fn check(&self, battle: &Battle<R>) -> Checked {
         let [first, last] = [1, 0].map(|back| battle.round().saturating_sub(back));
         let round = Battle::<R>::last_tick(first)..=Battle::<R>::last_tick(last);

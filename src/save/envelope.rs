@@ -11,9 +11,11 @@ use crate::limits::MAX_FILE_BYTES;
 pub(super) enum Format {
     One = 1,
     Two = 2,
+    /// The bytes of format 2, around contents that may hold more.
+    Three = 3,
 }
 
-pub(super) const NEWEST: u16 = Format::Two as u16;
+pub(super) const NEWEST: u16 = Format::Three as u16;
 
 pub(super) struct Kind {
     magic: [u8; 4],
@@ -67,6 +69,7 @@ impl Kind {
             0 => None,
             1 => Some(Format::One),
             2 => Some(Format::Two),
+            3 => Some(Format::Three),
             newer => return Err(LoadError::NewerFormat(newer)),
         };
         let expected = (u32::from_le_bytes(len) as usize).max(HEADER + FOOTER);

@@ -94,14 +94,14 @@ impl<R: Savable> Contents for BattleEngine<R> {
 pub(super) fn load<C: Contents>(bytes: &[u8]) -> Result<C, LoadError> {
     match C::KIND.open(bytes)? {
         (Format::One, body) => C::from_format_1(body),
-        (Format::Two, body) => C::from_format_2(body),
+        (Format::Two | Format::Three, body) => C::from_format_2(body),
     }
 }
 
 pub(super) fn save<C: Contents>(contents: &C) -> Result<Vec<u8>, SaveError> {
     let written = format_2::write(&contents.as_format_2()?, Lists::Counted)?;
     let Err(error) = check(contents, &written, C::from_format_2(&written.bytes[HEADER..])) else {
-        return Ok(C::KIND.seal(Format::Two, written.bytes));
+        return Ok(C::KIND.seal(Format::Three, written.bytes));
     };
     // Some values read back only by position, such as one that renames a field in one direction.
     match format_1::write(contents.battle(), contents) {

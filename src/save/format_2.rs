@@ -1,4 +1,4 @@
-//! Format 2: the contents in CBOR, which goes by name.
+//! Formats 2 and 3: the contents in CBOR, which goes by name.
 
 use serde::{Serialize, de::DeserializeOwned};
 

@@ -44,10 +44,10 @@ impl<R: Savable> BattleForm<R> {
 
     fn check_clock(&self) -> Checked {
         require(self.round <= self.settings.round_limit, "the round is within the limit")?;
-        let in_a_round = self.round > 0 && self.stage.lifecycle().is_open();
+        let in_a_round = self.round > 0 && self.stage.lifecycle.is_open();
         require(in_a_round || self.waiting.is_empty(), "turns are to come only in a round")?;
         require(
-            self.turn.is_some() == (self.stage.lifecycle() == Lifecycle::Prompt),
+            self.turn.is_some() == (self.stage.lifecycle == Lifecycle::Prompt),
             "a turn is open only at a prompt",
         )?;
         require(
@@ -58,7 +58,7 @@ impl<R: Savable> BattleForm<R> {
         )?;
         let untouched = self.round == 0 && self.turns == 0 && self.actions == 0;
         require(
-            untouched || self.stage.lifecycle() != Lifecycle::NotStarted,
+            untouched || self.stage.lifecycle != Lifecycle::NotStarted,
             "a battle that has not started is in round 0",
         )
     }
@@ -72,7 +72,7 @@ impl<R: Savable> BattleForm<R> {
             "an add is on its summoner's side",
         )?;
         require(add.presence == Presence::Up, "an add that is not up is forgotten")?;
-        require(self.stage.lifecycle() != Lifecycle::NotStarted, "no add joins before the start")
+        require(self.stage.lifecycle != Lifecycle::NotStarted, "no add joins before the start")
     }
 
     fn check_entity(&self, entity: &EntityForm<R>) -> Checked {
@@ -86,13 +86,13 @@ impl<R: Savable> BattleForm<R> {
             "only those who are up or in reserve have statuses",
         )?;
         require(entity.phase > 0, "phases count from 1")?;
-        let started = self.stage.lifecycle() != Lifecycle::NotStarted;
+        let started = self.stage.lifecycle != Lifecycle::NotStarted;
         require(
             if up { entity.started == started } else { started || !entity.started },
             "entities start with the battle",
         )?;
 
-        let may_claim = up && self.stage.lifecycle().is_open();
+        let may_claim = up && self.stage.lifecycle.is_open();
         require(
             may_claim || entity.claims.is_empty(),
             "only those who are up in an open battle have claims",

@@ -13,6 +13,7 @@ mod marks;
 mod place;
 pub(crate) mod recorder;
 pub(crate) mod replay;
+mod stage;
 mod step;
 pub(crate) mod variant;
 mod view;

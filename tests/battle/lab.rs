@@ -22,13 +22,17 @@ pub const IDLE: Script = Script::IDLE;
 /// Takes the default action.
 pub const PLAIN: Script = Script::PLAIN;
 
-/// Never lowers its threshold, which is a mistake.
+/// Swaps two thresholds each time that one fires, which is a mistake.
 #[derive(Clone, Debug)]
-pub struct Stuck;
+pub struct Stuck(pub bool);
 
 impl Controller<Lab> for Stuck {
     fn threshold(&self) -> Option<Ratio> {
-        Some(Ratio::percent(99))
+        Some(Ratio::percent(98 + u32::from(self.0)))
+    }
+
+    fn crossed(&mut self, _: &mut Ctx<Lab>) {
+        self.0 ^= true;
     }
 }
 

@@ -98,8 +98,8 @@ fn falls_and_the_outcome_resolve_past_the_limit_on_reactions() {
 }
 
 #[test]
-fn a_threshold_that_never_moves_stops_at_the_limit() {
-    let mut fight = fight([unit("A", 9, 5, 9)], [unit("B", 100, 0, 0).controller(Stuck)]);
+fn a_threshold_that_never_stops_moving_stops_at_the_limit() {
+    let mut fight = fight([unit("A", 9, 5, 9)], [unit("B", 100, 0, 0).controller(Stuck(true))]);
     assert_eq!(reached(&fight.turns(1).sink.1), [Limit::Reactions]);
 }
 

@@ -8,6 +8,7 @@ mod chance;
 mod chaos;
 mod claims;
 mod commands;
+mod constant_thresholds;
 mod display;
 mod facts;
 mod hearing;

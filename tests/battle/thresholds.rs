@@ -70,12 +70,13 @@ fn a_threshold_follows_max_hp() {
 }
 
 #[test]
-fn a_hit_that_takes_no_hp_checks_no_threshold() {
-    let shielded =
-        unit("B", 100, 0, 0).status(Shield, 9, Lasts::Forever).controller(says!(crossed, "50", 50));
-    let mut fight = fight([player("A", 9, 9)], [shielded]);
-    fight.act(|ctx| ctx.set_stats(B, Stats::new(400, 0, 0, 0)));
-    assert!(fight.act(|ctx| _ = (ctx.strike(B, 1), ctx.damage(B, 1))).notes().is_empty());
+fn a_change_of_max_hp_checks_thresholds() {
+    let swell: Hook = |ctx| ctx.set_stats(B, Stats::new(300, 0, 0, 0));
+    let mut by_another = fight([player("A", 9, 9)], [phased(IDLE)]);
+    assert_eq!(by_another.act(swell).notes(), ["75", "50"]);
+
+    let mut by_itself = fight([dummy("A", 9)], [phased(Script { turn_end: swell, ..IDLE })]);
+    assert_eq!((by_itself.turns(2).get(B).phase(), by_itself.get(B).hp()), (3, 100));
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn serdes_common_attributes_save_load_sum_and_record() {
         ],
         Flat { level: 2, loot, more: BTreeMap::from([("luck".into(), -2)]) },
     );
-    assert_eq!(round_trip(Game, all.clone()), 2);
+    assert_eq!(round_trip(Game, all.clone()), 3);
 
     let mut recorder = Recorder::new(duel(Game, all, ()));
     recorder.run(&mut ());
@@ -125,13 +125,13 @@ fn what_formats_with_names_often_lose_is_kept() {
         address: Some([192, 0, 2, 1].into()),
         bytes: c"\xff raw".into(),
     };
-    assert_eq!(round_trip(Game, awkward), 2);
+    assert_eq!(round_trip(Game, awkward), 3);
 }
 
 #[test]
 fn hashed_collections_save_though_they_come_back_in_another_order() {
     version!(Game, HashMap<u32, HashSet<u32>>, ());
-    assert_eq!(round_trip(Game, (0..20).map(|key| (key, (0..key).collect())).collect()), 2);
+    assert_eq!(round_trip(Game, (0..20).map(|key| (key, (0..key).collect())).collect()), 3);
 }
 
 #[test]
@@ -182,7 +182,7 @@ fn a_reader_written_for_postcard_is_told_a_lists_length() {
     }
     saved! { struct Bag(#[serde(deserialize_with = "counted")] Vec<u8>); }
     version!(Game, Bag, ());
-    assert_eq!(round_trip(Game, Bag(vec![4, 5, 6])), 2);
+    assert_eq!(round_trip(Game, Bag(vec![4, 5, 6])), 3);
 }
 
 #[test]
@@ -219,7 +219,7 @@ fn a_file_that_would_load_with_other_values_is_not_written() {
     }
     version!(Game, Lossy, ());
     let whole = Lossy { hashed: (0..50).collect(), ..Lossy::default() };
-    assert_eq!(round_trip(Game, whole.clone()), 2);
+    assert_eq!(round_trip(Game, whole.clone()), 3);
     for (lossy, place) in [
         (Lossy { unread: 1, ..whole.clone() }, "`data.unread` of entity 1 (Warden)"),
         (Lossy { misjudged: 1, ..whole.clone() }, "`data.misjudged` of entity 1 (Warden)"),
@@ -266,7 +266,7 @@ fn nesting_is_limited_on_writing_and_on_reading() {
     let format = |depth| duel(Game, (), tree(depth)).save().map(|bytes| bytes[4]);
     assert_eq!(
         [deepest, deepest + 1, 4 * MAX_NESTING - 1, 4 * MAX_NESTING].map(format),
-        [Ok(2), Ok(1), Ok(1), Err(SaveError::TooDeep)]
+        [Ok(3), Ok(1), Ok(1), Err(SaveError::TooDeep)]
     );
     let load = |depth| BattleEngine::<Game>::load(&with_shared(&lists(depth))).map(drop);
     assert_eq!(load(deepest), Ok(()));

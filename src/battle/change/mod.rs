@@ -7,4 +7,5 @@ pub(crate) mod hit;
 pub(crate) mod pending;
 pub(crate) mod presence;
 mod statuses;
+mod thresholds;
 pub(crate) mod view;

@@ -14,10 +14,13 @@ pub(crate) fn run_part<R: Rules, C: Controller<R>, T>(
     ctx: &mut Ctx<'_, R>,
     hook: impl FnOnce(&mut C, &mut Ctx<'_, R>) -> T,
 ) -> T {
-    let before = Wants::of(part);
+    let (before, threshold) = (Wants::of(part), part.threshold());
     let output = hook(part, ctx);
     if Wants::of(part) != before {
         ctx.change_wants(before, Wants::of(part));
+    }
+    if part.threshold() != threshold {
+        ctx.change_threshold(part.threshold());
     }
     output
 }

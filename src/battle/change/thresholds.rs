@@ -1,0 +1,94 @@
+//! Firing thresholds, each once.
+
+use core::mem;
+
+use super::{
+    ctx::{Call, Ctx},
+    pending::Reaction,
+    view::BattleMut,
+};
+use crate::{
+    battle::{
+        report::sink::Sink,
+        rules::{Controller, Rules},
+        state::{claims::Mechanic, roster::fired::Fired},
+    },
+    ratio::Ratio,
+};
+
+impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
+    #[inline]
+    pub fn check_threshold(&mut self, at: usize) {
+        if self.battle.roster[at].has_crossed() {
+            self.pending.enqueue(at, || Reaction::Threshold);
+        }
+    }
+
+    /// Whether the entity's HP is at or below a threshold that has yet to fire.
+    pub fn is_threshold_due(&self, at: usize) -> bool {
+        let (entity, fired) = (&self.battle.roster[at], &self.battle.roster.fired);
+        entity.has_crossed()
+            && entity.is_within(fired.armed(
+                entity.id(),
+                Mechanic::ROOT.member(0),
+                entity.threshold(),
+            ))
+    }
+}
+
+/// In `crossed`. The engine holds a controller as a tuple holds its member 0.
+impl<R: Rules> Ctx<'_, R> {
+    fn place_of(&self, index: u64) -> Mechanic {
+        match self.call {
+            Call::Crossed { part, .. } => part.member(index),
+            _ => Mechanic::ROOT.member(index),
+        }
+    }
+
+    /// The threshold at which the running part's member `index` is to fire, or 0% for none.
+    pub(crate) fn armed(&self, index: u64, member: &impl Controller<R>) -> Ratio {
+        let reported = member.threshold().unwrap_or(Ratio::ZERO);
+        self.roster.fired.armed(self.id(), self.place_of(index), reported)
+    }
+
+    /// Whether a tuple or phases should fire at `armed`, the highest of its members'. If that is what it
+    /// reports, its caller has decided: a game's wrapper may go by another threshold.
+    pub(crate) fn is_due(&self, armed: Ratio, reported: Option<Ratio>) -> bool {
+        armed != Ratio::ZERO && (reported == Some(armed) || self.me().is_within(armed))
+    }
+
+    /// Runs `crossed` on the running part's member `index`, and notes a threshold that it leaves as it is.
+    #[inline]
+    pub(crate) fn cross<C: Controller<R>>(&mut self, index: u64, member: &mut C) {
+        let (part, before) = (self.place_of(index), member.threshold());
+        let outer = mem::replace(&mut self.call, Call::Crossed { part, next: None });
+        member.crossed(self);
+        let next = if let Call::Crossed { next, .. } = self.call { next } else { None };
+        self.call = outer;
+        self.note_crossed(part, before.filter(|_| member.threshold() == before), next);
+    }
+
+    #[inline(never)]
+    fn note_crossed(&mut self, part: Mechanic, unchanged: Option<Ratio>, next: Option<Ratio>) {
+        let entity = self.id();
+        match unchanged.filter(|&threshold| self.me().is_within(threshold) && next != unchanged) {
+            Some(threshold) => {
+                self.view.battle.roster.fired.note(Fired { entity, part, threshold, next })
+            }
+            None => self.view.battle.roster.fired.forget(entity, part),
+        }
+    }
+
+    /// The running tuple or phases is next to be called at this threshold.
+    pub(crate) fn call_again_at(&mut self, armed: Ratio) {
+        if let Call::Crossed { next, .. } = &mut self.call {
+            *next = Some(armed);
+        }
+    }
+
+    /// The running mechanic has another threshold from here on.
+    pub(crate) fn change_threshold(&mut self, threshold: Option<Ratio>) {
+        let entity = self.id();
+        self.view.battle.roster.fired.uncover(entity, threshold.unwrap_or(Ratio::ZERO));
+    }
+}

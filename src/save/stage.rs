@@ -1,0 +1,119 @@
+//! A saved battle's `stage`, which also holds what only some battles have.
+//!
+//! Those parts are variants, so that other battles have no bytes for them in any format, and a format
+//! with no names can still tell which it is reading.
+
+use alloc::{string::String, vec::Vec};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Savable,
+    agenda::{self, AgendaForm, Entries},
+    invariants::{Checked, require},
+    view::List,
+};
+use crate::{
+    Battle, Outcome,
+    battle::state::{clock::Lifecycle, roster::fired::Fired},
+};
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Stage<Agenda, Extension> {
+    NotStarted,
+    Running,
+    Prompt,
+    Over(Outcome),
+    Scheduled(Agenda),
+    Extended(Extension),
+}
+
+/// What format 3 adds, around the stage as it would otherwise be.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Extension<Agenda, Fired> {
+    stage: Stage<Agenda, NoExtension>,
+    fired: Fired,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum NoExtension {}
+
+type Agenda<R> = AgendaForm<String, Entries<R>>;
+
+/// A stage as it is read.
+#[derive(Deserialize)]
+#[serde(bound = "", from = "Stage<Agenda<R>, Extension<Agenda<R>, Vec<Fired>>>")]
+pub(super) struct StageForm<R: Savable> {
+    pub lifecycle: Lifecycle,
+    pub agenda: Option<Agenda<R>>,
+    fired: Vec<Fired>,
+}
+
+/// A battle's stage as it is written.
+#[inline]
+pub(super) fn of<R: Savable>(battle: &Battle<R>) -> impl Serialize {
+    let (lifecycle, agenda, fired) =
+        (battle.clock.lifecycle, agenda::of(battle), battle.roster.fired.all());
+    if fired.is_empty() {
+        return plain(lifecycle, agenda);
+    }
+    Stage::Extended(Extension { stage: plain(lifecycle, agenda), fired: List(fired.iter()) })
+}
+
+#[inline]
+fn plain<Agenda, Extension>(
+    lifecycle: Lifecycle,
+    agenda: Option<Agenda>,
+) -> Stage<Agenda, Extension> {
+    match (agenda, lifecycle) {
+        (Some(agenda), _) => Stage::Scheduled(agenda),
+        (None, Lifecycle::NotStarted) => Stage::NotStarted,
+        (None, Lifecycle::Running) => Stage::Running,
+        (None, Lifecycle::Prompt | Lifecycle::Planning) => Stage::Prompt,
+        (None, Lifecycle::Over(outcome)) => Stage::Over(outcome),
+    }
+}
+
+impl<R: Savable, E: Into<Self>> From<Stage<Agenda<R>, E>> for StageForm<R> {
+    fn from(stage: Stage<Agenda<R>, E>) -> Self {
+        let (lifecycle, agenda) = match stage {
+            Stage::NotStarted => (Lifecycle::NotStarted, None),
+            Stage::Running => (Lifecycle::Running, None),
+            Stage::Prompt => (Lifecycle::Prompt, None),
+            Stage::Over(outcome) => (Lifecycle::Over(outcome), None),
+            Stage::Scheduled(agenda) => (agenda.stage, Some(agenda)),
+            Stage::Extended(extension) => return extension.into(),
+        };
+        Self { lifecycle, agenda, fired: Vec::new() }
+    }
+}
+
+impl<R: Savable> From<Extension<Agenda<R>, Vec<Fired>>> for StageForm<R> {
+    fn from(Extension { stage, fired }: Extension<Agenda<R>, Vec<Fired>>) -> Self {
+        Self { fired, ..stage.into() }
+    }
+}
+
+impl<R: Savable> From<NoExtension> for StageForm<R> {
+    fn from(none: NoExtension) -> Self {
+        match none {}
+    }
+}
+
+impl<R: Savable> StageForm<R> {
+    /// Fills in a battle that has all else.
+    pub fn restore(self, battle: &mut Battle<R>) -> Checked {
+        require(
+            self.fired.is_sorted_by(|a, b| (a.entity, a.part) < (b.entity, b.part)),
+            "thresholds that have fired are in joining order",
+        )?;
+        for fired in self.fired {
+            let has_crossed =
+                battle.entity(fired.entity).is_some_and(|one| one.is_within(fired.threshold));
+            require(has_crossed, "HP is at or below a threshold that has fired")?;
+            battle.roster.fired.note(fired);
+        }
+        self.agenda.map_or(Ok(()), |agenda| agenda.restore(battle))
+    }
+}
