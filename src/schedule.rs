@@ -16,8 +16,9 @@ use crate::{Action, Battle, Entity, Ratio, Rules};
 /// sooner.
 ///
 /// A round is 1,000 ticks. After a turn an entity waits for its cost in basis points, divided by its
-/// SPD and rounded up. So at SPD 10 it acts once a round, and at a cost of 50% twice. Its first wait
-/// is that of a cost of 100%, and SPD 0 counts as 1. A change of SPD counts from the next wait.
+/// SPD. So at SPD 10 it acts once a round, and at a cost of 50% twice. What a wait rounds up is
+/// [carried](Due::paced) to the next. Its first wait is that of a cost of 100%, and SPD 0 counts as 1.
+/// A change of SPD counts from the next wait.
 ///
 /// Guide: [Your own order of turns](crate::guide::schedules).
 ///
@@ -52,7 +53,7 @@ impl<R: Rules> Schedule<R> for Timeline {
             When::TurnEnded { cost, .. } => cost,
             _ => return None,
         };
-        Some(Due::after(cost.basis_points().div_ceil(entity.spd().max(1))))
+        Some(Due::paced(cost, entity.spd()))
     }
 }
 

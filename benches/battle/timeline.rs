@@ -12,10 +12,21 @@ struct Unit {
     def: u32,
     spd: u32,
     due: u32,
+    /// What its last wait overpaid.
+    carry: u32,
+}
+
+impl Unit {
+    fn wait(&mut self) {
+        let ticks = (10_000 - self.carry).div_ceil(self.spd);
+        (self.due, self.carry) = (self.due + ticks, ticks * self.spd + self.carry - 10_000);
+    }
 }
 
 fn unit([hp, atk, def, spd]: Figures, now: u32) -> Unit {
-    Unit { hp, atk, def, spd, due: now + 10_000_u32.div_ceil(spd) }
+    let mut unit = Unit { hp, atk, def, spd, due: now, carry: 0 };
+    unit.wait();
+    unit
 }
 
 pub fn ending(fight: &Fight) -> Ending {
@@ -39,7 +50,7 @@ pub fn ending(fight: &Fight) -> Ending {
             };
         };
         (now, turns) = (units[at].due, turns + 1);
-        units[at].due += 10_000_u32.div_ceil(units[at].spd);
+        units[at].wait();
         boss_turns += u32::from(at == BOSS);
 
         let mut atk = units[at].atk;

@@ -224,11 +224,11 @@ mod tests {
 
     #[test]
     fn a_file_can_choose_the_timeline_and_a_sweep_keeps_it() {
-        // The hero needs three turns, which on the timeline are at ticks 334, 668 and 1,002.
+        // The hero needs three turns, which on the timeline are at ticks 334, 667 and 1,000.
         let duel = "party = [{ name = 'A', stats = { max_hp = 9, atk = 1, spd = 30 } }]\n\
                     enemies = [{ name = 'B', stats.max_hp = 3 }]";
         for (line, rounds) in
-            [("", 3.0), ("schedule = 'rounds'", 3.0), ("schedule = 'Timeline '", 2.0)]
+            [("", 3.0), ("schedule = 'rounds'", 3.0), ("schedule = 'Timeline '", 1.0)]
         {
             let encounter = Encounter::parse(&format!("{line}\n{duel}")).unwrap();
             let swept = encounter.with("party.1.hp", 8.into()).unwrap();

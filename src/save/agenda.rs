@@ -11,7 +11,7 @@ use super::{
     view::List,
 };
 use crate::{
-    Action, Battle, EntityId, Ratio,
+    Action, Battle, Entity, EntityId, Ratio,
     battle::state::{
         agenda::{Agenda, Entry, MaybeAgenda, Planner, TurnCost},
         clock::Lifecycle,
@@ -67,6 +67,27 @@ struct BookingForm {
     delayed: bool,
 }
 
+/// What an entity's last wait rounded up. It is no field of its entry, which format 2 fixed.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Carry {
+    id: EntityId,
+    #[serde(deserialize_with = "keys::number")]
+    carry: u32,
+}
+
+/// Those that are not 0, in joining order.
+#[inline]
+pub(super) fn carries<R: Savable>(battle: &Battle<R>) -> impl Iterator<Item = Carry> + Clone {
+    battle.agenda.get().into_iter().flat_map(|agenda| {
+        let carry = |(at, entity): (usize, &Entity<R>)| Carry {
+            id: entity.id(),
+            carry: agenda.entry(at).carry,
+        };
+        battle.roster.all().iter().enumerate().map(carry).filter(|one| one.carry != 0)
+    })
+}
+
 /// A battle's agenda as it is written.
 #[inline]
 pub(super) fn of<R: Savable>(battle: &Battle<R>) -> Option<impl Serialize> {
@@ -88,7 +109,8 @@ pub(super) fn of<R: Savable>(battle: &Battle<R>) -> Option<impl Serialize> {
 impl<R: Savable> EntryForm<R> {
     /// `None` if there is nothing to say.
     fn of(agenda: &Agenda<R>, at: usize, id: EntityId) -> Option<Self> {
-        let entry @ Entry { shift, is_delayed: delayed, planned_by, plan } = agenda.entry(at);
+        let entry @ Entry { shift, is_delayed: delayed, planned_by, plan, .. } =
+            Entry { carry: 0, ..agenda.entry(at) };
         let due = agenda.queue().booking(at).map(|booking| BookingForm {
             tick: booking.tick(),
             priority: booking.priority(),
@@ -126,7 +148,7 @@ impl<R: Savable> AgendaForm<String, Entries<R>> {
     }
 
     /// Fills in the agenda of a battle that has all else.
-    pub fn restore(self, battle: &mut Battle<R>) -> Checked {
+    pub fn restore(self, carries: &[Carry], battle: &mut Battle<R>) -> Checked {
         self.check(battle)?;
         let Some(agenda) = battle.agenda.get_mut() else { return Ok(()) };
         (agenda.now, agenda.planner) = (self.tick, self.planner);
@@ -138,7 +160,13 @@ impl<R: Savable> AgendaForm<String, Entries<R>> {
                 battle.roster.find_up(id).ok_or("only those who are up have a turn to come")?;
             let is_delayed = due.is_some_and(|due| due.delayed);
             let booking = due.map(|due| Booking::new(due.tick, due.priority, due.spd));
-            agenda.reset(at, booking, Entry { shift, is_delayed, planned_by, plan });
+            agenda.reset(at, booking, Entry { shift, carry: 0, is_delayed, planned_by, plan });
+        }
+        for &Carry { id, carry } in carries {
+            let at =
+                battle.roster.find_up(id).filter(|_| self.stage.is_open() && !agenda.has_old_waits);
+            let at = at.ok_or("only those who are up in an open battle carry a wait")?;
+            agenda.reset(at, agenda.queue().booking(at), Entry { carry, ..agenda.entry(at) });
         }
         require(
             self.planner

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Savable,
-    agenda::{self, AgendaForm, Entries},
+    agenda::{self, AgendaForm, Carry, Entries},
     invariants::{Checked, require},
     view::List,
 };
@@ -31,23 +31,26 @@ pub(super) enum Stage<Agenda, Extension> {
 /// What format 3 adds, around the stage as it would otherwise be.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Extension<Agenda, Fired> {
+pub(super) struct Extension<Agenda, Fired, Carries> {
     stage: Stage<Agenda, NoExtension>,
     fired: Fired,
+    carries: Carries,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum NoExtension {}
 
 type Agenda<R> = AgendaForm<String, Entries<R>>;
+type ExtensionForm<R> = Extension<Agenda<R>, Vec<Fired>, Vec<Carry>>;
 
 /// A stage as it is read.
 #[derive(Deserialize)]
-#[serde(bound = "", from = "Stage<Agenda<R>, Extension<Agenda<R>, Vec<Fired>>>")]
+#[serde(bound = "", from = "Stage<Agenda<R>, ExtensionForm<R>>")]
 pub(super) struct StageForm<R: Savable> {
     pub lifecycle: Lifecycle,
     pub agenda: Option<Agenda<R>>,
     fired: Vec<Fired>,
+    carries: Vec<Carry>,
 }
 
 /// A battle's stage as it is written.
@@ -55,10 +58,15 @@ pub(super) struct StageForm<R: Savable> {
 pub(super) fn of<R: Savable>(battle: &Battle<R>) -> impl Serialize {
     let (lifecycle, agenda, fired) =
         (battle.clock.lifecycle, agenda::of(battle), battle.roster.fired.all());
-    if fired.is_empty() {
+    let carries = agenda::carries(battle);
+    if fired.is_empty() && carries.clone().next().is_none() {
         return plain(lifecycle, agenda);
     }
-    Stage::Extended(Extension { stage: plain(lifecycle, agenda), fired: List(fired.iter()) })
+    Stage::Extended(Extension {
+        stage: plain(lifecycle, agenda),
+        fired: List(fired.iter()),
+        carries: List(carries),
+    })
 }
 
 #[inline]
@@ -85,13 +93,13 @@ impl<R: Savable, E: Into<Self>> From<Stage<Agenda<R>, E>> for StageForm<R> {
             Stage::Scheduled(agenda) => (agenda.stage, Some(agenda)),
             Stage::Extended(extension) => return extension.into(),
         };
-        Self { lifecycle, agenda, fired: Vec::new() }
+        Self { lifecycle, agenda, fired: Vec::new(), carries: Vec::new() }
     }
 }
 
-impl<R: Savable> From<Extension<Agenda<R>, Vec<Fired>>> for StageForm<R> {
-    fn from(Extension { stage, fired }: Extension<Agenda<R>, Vec<Fired>>) -> Self {
-        Self { fired, ..stage.into() }
+impl<R: Savable> From<ExtensionForm<R>> for StageForm<R> {
+    fn from(Extension { stage, fired, carries }: ExtensionForm<R>) -> Self {
+        Self { fired, carries, ..stage.into() }
     }
 }
 
@@ -114,6 +122,9 @@ impl<R: Savable> StageForm<R> {
             require(has_crossed, "HP is at or below a threshold that has fired")?;
             battle.roster.fired.note(fired);
         }
-        self.agenda.map_or(Ok(()), |agenda| agenda.restore(battle))
+        match self.agenda {
+            Some(agenda) => agenda.restore(&self.carries, battle),
+            None => require(self.carries.is_empty(), "only a schedule carries waits"),
+        }
     }
 }

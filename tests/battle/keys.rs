@@ -63,12 +63,12 @@ mod positions {
     }
 
     #[test]
-    fn a_key_ignores_the_generator_and_the_counts_and_nothing_else() {
+    fn a_key_ignores_the_generator_and_nothing_else() {
         let battle = at_prompt();
         for (field, value, matters) in [
             ("/dice", json!("High"), false),
-            ("/turns", json!(70), false),
-            ("/actions", json!(70), false),
+            ("/turns", json!(70), true),
+            ("/actions", json!(70), true),
             ("/round", json!(7), true),
             ("/entities/1/body/hp", json!(139), true),
             ("/settings/round_limit", json!(7), true),

@@ -1,3 +1,5 @@
+use std::iter;
+
 use miniboss::{limits::*, *};
 
 use crate::lab::*;
@@ -12,7 +14,7 @@ fn reached<R: Rules>(events: &[Event<R>]) -> Vec<Limit> {
 }
 
 fn crowd(count: usize, hp: u32) -> impl Iterator<Item = Spawn<Lab>> {
-    std::iter::repeat_n(unit("B", 1, 0, 0).hp(hp), count)
+    iter::repeat_n(unit("B", 1, 0, 0).hp(hp), count)
 }
 
 fn on_a_stack_of(bytes: usize, work: impl FnOnce() + Send) {
@@ -151,4 +153,37 @@ fn a_flurry_stops_at_the_limit_and_says_so_only_if_blows_were_left() {
         fight.run().battle.submit(Action::Skill(flurry), &mut blows).unwrap();
         assert_eq!((blows.0, reached(&blows.1)), (1_048_576, limits));
     }
+}
+
+/// Counts in its data the hits that it hears of.
+const WITNESS: Script = Script {
+    hears: Listens::EVERYONE.only(Listens::HITS),
+    react: |ctx, _| *ctx.my_data_mut() += 1,
+    ..IDLE
+};
+
+#[test]
+fn everyone_in_a_crowd_hears_all_of_one_strike_on_it() {
+    // Only every third listens on one side, so the hearers are not all neighbours.
+    let allies =
+        (0..300).map(|at| dummy("Ally", 9).controller(if at % 3 == 0 { WITNESS } else { IDLE }));
+    let mut fight = fight(
+        iter::once(player("A", 9, 9)).chain(allies),
+        iter::repeat_n(dummy("B", 9).controller(WITNESS), 600),
+    );
+    fight.act(|ctx| _ = ctx.strike_all(1, Entity::opposes));
+    let heard = |side| fight.battle.living(side).filter(|one| *one.data() == 600).count();
+    assert_eq!([Side::Party, Side::Enemies].map(heard), [100, 600]);
+    assert_eq!(fight.battle.entities().map(|one| one.data()).sum::<u32>(), 700 * 600);
+    assert_eq!(reached(&fight.sink.1), []);
+}
+
+#[test]
+fn an_endless_chain_in_a_crowd_stops_at_the_limit() {
+    let answers = Script { react: |ctx, _| _ = ctx.damage(B, 1), ..WITNESS };
+    let mut fight =
+        fight([player("A", 9, 9)], iter::repeat_n(dummy("B", u32::MAX).controller(answers), 500));
+    fight.act(|ctx| _ = ctx.strike(B, 1));
+    assert_eq!(reached(&fight.sink.1), [Limit::Reactions]);
+    assert!(u32::MAX - fight.get(B).hp() <= 2 * MAX_REACTIONS as u32);
 }

@@ -23,6 +23,7 @@ mod mayhem;
 mod mayhem_properties;
 mod minibosses;
 mod order;
+mod panics;
 #[path = "../games/pantry.rs"]
 mod pantry;
 mod presence;

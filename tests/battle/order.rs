@@ -167,3 +167,47 @@ fn costs_delays_and_plans_do_nothing_in_rounds() {
     assert_eq!((fight.run().order(), fight.facts()), ("|AB|A".into(), vec![]));
     assert_eq!(fight.battle.submit(Action::Pick(A), &mut ()), Err(Refusal::CannotPick));
 }
+
+#[test]
+fn a_grant_says_whether_its_action_can_come() {
+    fn grant(ctx: &mut Ctx<Lab>) {
+        let comes = ctx.grant_action();
+        note(ctx, comes);
+    }
+    let poisoned = |script| unit("A", 5, 0, 9).status(Poison, 1, Lasts::Forever).controller(script);
+    let hears = Script { react: |ctx, _| grant(ctx), hears: Listens::HITS, ..IDLE };
+    let idle = |script| unit("A", 5, 0, 9).controller(script);
+    for (row, (entity, actions, comes)) in [
+        (idle(Script { turn_start: grant, ..IDLE }), 2, true),
+        (poisoned(hears), 2, true),
+        (poisoned(hears).status(Stun, (), Lasts::Forever), 0, false),
+        (idle(Script { start: grant, ..IDLE }), 1, false),
+        (idle(Script { turn_end: grant, ..IDLE }), 1, false),
+        (idle(Script { turn_start: |ctx| (ctx.cut_turn_short(), grant(ctx)).1, ..IDLE }), 0, false),
+        (
+            idle(Script {
+                turn_start: |ctx| (ctx.pierce(A, 9), ctx.revive(A, 1), grant(ctx)).2,
+                ..IDLE
+            }),
+            0,
+            false,
+        ),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let mut fight = fight([entity], [dummy("B", 9)]);
+        assert_eq!(fight.turns(1).notes(), [comes.to_string()], "row {row}");
+        assert_eq!(fight.battle.actions(), actions, "row {row}");
+    }
+
+    let greedy = Script {
+        turn_start: |ctx| {
+            let granted = (0..999).filter(|_| ctx.grant_action()).count();
+            note(ctx, granted)
+        },
+        ..IDLE
+    };
+    let mut fight = fight([idle(greedy)], [dummy("B", 9)]);
+    assert_eq!((fight.turns(1).notes()[0].clone(), fight.battle.actions()), ("255".into(), 256));
+}

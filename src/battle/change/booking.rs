@@ -15,6 +15,7 @@ use crate::{
             action::Action,
             agenda::{MaybeAgenda, TurnCost},
             battle::Battle,
+            clock::{Turn, TurnPart},
             id::EntityId,
             queue::Booking,
         },
@@ -99,10 +100,29 @@ impl<R: Rules> Battle<R> {
     pub(crate) fn end_booked_turn(&mut self) {
         let Some(agenda) = self.agenda.get_mut() else { return };
         let (cost, tick) = (mem::take(&mut agenda.cost).total(), agenda.now);
-        let actor = self.clock.turn.take().and_then(|turn| self.roster.locate(turn.entity));
+        let unbooked = self.clock.turn.take().filter(|turn| turn.part != TurnPart::Booked);
+        let actor = unbooked.and_then(|turn| self.roster.locate(turn.entity));
         if let Some((at, _)) = actor.filter(|(_, actor)| actor.seat.in_order()) {
             self.drop_plan(at);
             self.book(at, When::TurnEnded { cost, tick });
+        }
+    }
+
+    /// Books the next turn before durations count down, so that a status of one turn bears on one wait.
+    #[inline]
+    pub(crate) fn book_before_countdown(&mut self) {
+        if self.agenda.get().is_some_and(|agenda| !agenda.has_old_waits)
+            && let Some(turn) = self.clock.turn
+        {
+            self.end_booked_turn();
+            self.clock.turn = Some(Turn { part: TurnPart::Booked, ..turn });
+        }
+    }
+
+    #[inline]
+    pub(super) fn note_may_plan(&mut self, at: usize) {
+        if let Some(agenda) = self.agenda.get_mut().filter(|_| Self::PLANS_TURNS) {
+            agenda.note_may_plan(at, &self.roster[at]);
         }
     }
 
@@ -153,10 +173,14 @@ impl<R: Rules> Ctx<'_, R> {
     /// Sets what this entity's present action costs, whatever the [schedule](Schedule::cost) says.
     /// In `turn_start` that is the turn's first action, and in `turn_end` its last.
     ///
-    /// It does nothing and returns `false` outside this entity's turn, and under the default rounds.
+    /// It does nothing and returns `false` outside this entity's turn, once its next wait has been set,
+    /// and under the default rounds.
     #[must_use = "the default rounds have no costs, and nor has another entity's turn: write `_ =` if that is fine"]
     pub fn set_cost(&mut self, cost: Ratio) -> bool {
-        let is_mine = self.clock.turn.is_some_and(|turn| turn.entity == self.id());
+        let is_mine = self
+            .clock
+            .turn
+            .is_some_and(|turn| turn.entity == self.id() && turn.part != TurnPart::Booked);
         is_mine && self.view.battle.set_present_cost(Some(cost))
     }
 

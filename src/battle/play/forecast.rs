@@ -6,9 +6,14 @@ use smallvec::SmallVec;
 
 use crate::{
     battle::{
+        policy::schedule::When,
         rules::Rules,
         state::{
-            agenda::MaybeAgenda, battle::Battle, list::INLINE, roster::entity::Entity,
+            agenda::{MaybeAgenda, TurnCost},
+            battle::Battle,
+            clock::TurnPart,
+            list::INLINE,
+            roster::entity::Entity,
             rulings::Ruling,
         },
     },
@@ -38,15 +43,33 @@ impl<R: Rules> Battle<R> {
     /// of a [forecast](Self::forecast) at a cost of 100%.
     pub fn next_to_act(&self) -> Option<&Entity<R>> {
         if let Some(agenda) = self.agenda.get() {
-            let is_all_booked = self.clock.turn.is_none() && agenda.arrivals.is_empty();
-            let booked = self.first_due().filter(|_| is_all_booked).map(|at| &self.roster[at]);
-            return booked.or_else(|| Some(self.forecast(Ratio::ONE).next()?.1));
+            let first = self.first_in_round().filter(|_| agenda.arrivals.is_empty());
+            return first
+                .map(|at| &self.roster[at])
+                .or_else(|| Some(self.forecast(Ratio::ONE).next()?.1));
         }
         self.order.waiting(&self.roster).next().or_else(|| {
             let goes_on = self.outcome().is_none() && self.round() < self.settings.round_limit;
             let living = self.entities().filter(|entity| goes_on && entity.is_up());
             living.min_by_key(|entity| Reverse(entity.spd()))
         })
+    }
+
+    /// Who has the next turn under a schedule, if that is in this round. A forecast would find the same,
+    /// but it copies the battle.
+    fn first_in_round(&self) -> Option<usize> {
+        let (agenda, first) = (self.agenda.get()?, self.first_due());
+        let unbooked = self.clock.turn.filter(|turn| turn.part != TurnPart::Booked);
+        let actor = unbooked.and_then(|turn| self.roster.locate(turn.entity));
+        let Some((at, actor)) = actor.filter(|(_, actor)| actor.seat.in_order()) else {
+            return first;
+        };
+        let cost = TurnCost { present: Some(Ratio::ONE), ..agenda.cost }.total();
+        let due = self.ask_due(at, When::TurnEnded { cost, tick: agenda.now });
+        let own = due.map(|due| (agenda.would_book(at, due.wait, due.priority, actor.spd()), at));
+        let other = first.and_then(|at| Some((agenda.queue().booking(at)?, at)));
+        let (booking, at) = own.into_iter().chain(other).min()?;
+        (booking <= self.end_of_round()?).then_some(at)
     }
 
     /// The turns that have yet to begin, each with its [tick](Self::tick), for a turn bar. It goes on

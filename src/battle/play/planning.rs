@@ -1,6 +1,9 @@
 //! Planning: asking controllers, and then prompting players.
 
-use core::ops::ControlFlow::{Break, Continue};
+use core::{
+    mem,
+    ops::ControlFlow::{Break, Continue},
+};
 
 use super::step::{Flow, TurnEnd};
 use crate::battle::{
@@ -10,7 +13,7 @@ use crate::battle::{
     rules::Rules,
     state::{
         action::Action,
-        agenda::{MaybeAgenda, Planner},
+        agenda::{MaybeAgenda, Planner, Unasked},
         battle::Battle,
         clock::Lifecycle,
         id::Side,
@@ -18,21 +21,13 @@ use crate::battle::{
     },
 };
 
-/// What came of asking several entities for their plans.
-#[derive(Default)]
-struct Asked {
-    anyone: bool,
-    /// Whether one was left out that may be able to plan later.
-    left_some: bool,
-}
-
 /// Controllers.
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// Plans the round that has just begun.
     #[inline(never)]
     pub(super) fn plan_round(&mut self) -> Flow {
         if let Some(last) = self.battle.end_of_round() {
-            self.ask_all(last, None)?;
+            self.ask_all(last, None, Unasked::ANYONE)?;
         }
         self.battle.prompt_next_planner(0)
     }
@@ -63,37 +58,45 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// Asks those whom a player might pick in place of the entity `at`. Returns whether any were new.
     fn ask_ties(&mut self, at: usize) -> Flow<bool> {
         let side = self.battle.roster[at].side();
-        let Some(agenda) = self.battle.agenda.get() else { return Continue(false) };
-        let ties = agenda.queue().booking(at).map(Booking::end_of_ties);
-        let Some(last) = ties.filter(|&ties| ties != agenda.all_asked[side as usize]) else {
+        let Some(agenda) = self.battle.agenda.get_mut() else { return Continue(false) };
+        let Some(ties) = agenda.queue().booking(at).map(Booking::end_of_ties) else {
             return Continue(false);
         };
-        let asked = self.ask_all(last, Some(side))?;
-        if let Some(agenda) = self.battle.agenda.get_mut().filter(|_| !asked.left_some) {
-            agenda.all_asked[side as usize] = last;
+        let known = mem::replace(&mut agenda.unasked[side as usize], Unasked::NO_ONE);
+        let asked = self.ask_all(
+            ties,
+            Some(side),
+            if known.ties == ties { known } else { Unasked::ANYONE },
+        )?;
+        if let Some(agenda) = self.battle.agenda.get_mut() {
+            agenda.unasked[side as usize].ties = ties;
         }
-        Continue(asked.anyone)
+        Continue(asked)
     }
 
-    /// Asks, in joining order, those of a side or of both who are due by `last` and can plan. Adds
-    /// that join meanwhile are not asked, or they could summon one another without end.
-    fn ask_all(&mut self, last: Booking, side: Option<Side>) -> Flow<Asked> {
-        let (mut asked, mut from, joined) = (Asked::default(), 0, self.battle.roster.next_id());
+    /// Asks, in joining order, those of a side or of both who are due by `last` and can plan, and returns
+    /// whether there were any. Adds that join meanwhile are not asked, or they could summon one another
+    /// without end.
+    fn ask_all(&mut self, last: Booking, side: Option<Side>, among: Unasked) -> Flow<bool> {
+        let (mut asked, mut from, joined) = (false, among.start, self.battle.roster.next_id());
         while let Some(agenda) = self.battle.agenda.get()
-            && let Some(at) = agenda.queue().next(from, last)
+// A plan's hook may have freed someone further on.
+&& let end = among.end.max(side.map_or(0, |side| agenda.unasked[side as usize].end))
+&& from < end
+&& let Some(at) = agenda.queue().next(from, last)
         {
             let entity = &self.battle.roster[at];
             let id = entity.id();
             from = at + 1;
-            if agenda.entry(at).planned_by.is_some() || side == Some(entity.side().opposite()) {
-                continue;
-            } else if id >= joined || !entity.can_plan() {
-                asked.left_some = true;
-                continue;
+            if agenda.entry(at).planned_by.is_none()
+                && side != Some(entity.side().opposite())
+                && id < joined
+                && entity.can_plan()
+            {
+                asked = true;
+                self.ask(at)?;
+                from = self.battle.roster.index_after(id);
             }
-            asked.anyone = true;
-            self.ask(at)?;
-            from = self.battle.roster.index_after(id);
         }
         Continue(asked)
     }

@@ -1,28 +1,16 @@
 //! Who may plan, and what a plan comes to.
 
 use super::{legality::Legal, schedule::Schedule};
-use crate::{
-    battle::{
-        rules::Rules,
-        state::{
-            action::Action,
-            agenda::{MaybeAgenda, Planner},
-            battle::Battle,
-            clock::Lifecycle,
-            id::EntityId,
-            roster::entity::Entity,
-        },
+use crate::battle::{
+    rules::Rules,
+    state::{
+        action::Action,
+        agenda::{MaybeAgenda, Planner},
+        battle::Battle,
+        clock::Lifecycle,
+        id::EntityId,
     },
-    effects::upkeep::Upkeep,
 };
-
-impl<R: Rules> Entity<R> {
-    /// Whether it would choose its next action itself, as things stand.
-    #[inline]
-    pub(crate) fn can_plan(&self) -> bool {
-        !self.effects.stuns() && self.claims.is_empty()
-    }
-}
 
 impl<R: Rules> Battle<R> {
     /// What an entity has [planned](crate::Controller::plan), and has yet to do.

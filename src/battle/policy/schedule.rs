@@ -1,11 +1,17 @@
 //! A game's own order of turns.
 
+use core::num::NonZeroU32;
+
 use crate::{
     battle::{
         rules::Rules,
         state::{
-            action::Action, agenda::MaybeAgenda, battle::Battle, queue::Booking,
-            roster::entity::Entity, rulings::Ruling,
+            action::Action,
+            agenda::{MaybeAgenda, Wait},
+            battle::Battle,
+            queue::Booking,
+            roster::entity::Entity,
+            rulings::Ruling,
         },
     },
     ratio::Ratio,
@@ -104,7 +110,7 @@ pub enum When<R: Rules> {
     /// Under [`Plans::EachRound`], planning is over and this is its plan. The round's first tick is
     /// still the next.
     Planned(Action<R>),
-    /// Its turn has ended, and its durations have counted down.
+    /// Its turn is ending. Its durations have yet to count down.
     #[non_exhaustive]
     TurnEnded {
         /// The sum of its actions' [costs](Schedule::cost). A turn with no action costs 100%.
@@ -136,7 +142,7 @@ pub enum Plans {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Due {
-    pub(crate) wait: u32,
+    pub(crate) wait: Wait,
     pub(crate) priority: i32,
     pub(crate) roll: u32,
 }
@@ -149,7 +155,18 @@ impl Due {
     /// starts, where it gives a turn at tick 0, before all others in round 1.
     #[inline]
     pub const fn after(ticks: u32) -> Self {
-        Self { wait: ticks, priority: 0, roll: 0 }
+        Self { wait: Wait { amount: ticks, speed: None }, priority: 0, roll: 0 }
+    }
+
+    /// Once `cost` is paid off, at `speed` basis points a tick, with priority 0. A speed of 0 counts as 1.
+    ///
+    /// The wait is rounded up, to at least 1 tick. What that overpays, up to `speed - 1`, is carried to the
+    /// entity's next such wait, so over time turns are in exact proportion to speed. One that joins, rises
+    /// or returns has no carry.
+    #[inline]
+    pub fn paced(cost: Ratio, speed: u32) -> Self {
+        let speed = Some(NonZeroU32::new(speed).unwrap_or(NonZeroU32::MIN));
+        Self { wait: Wait { amount: cost.basis_points(), speed }, ..Self::NEXT }
     }
 
     /// Sets the priority. Within a tick, higher goes first.

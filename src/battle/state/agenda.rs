@@ -1,6 +1,6 @@
 //! What a battle keeps for its schedule: the time, who is due when, and what they plan.
 
-use core::{fmt::Debug, iter, mem};
+use core::{fmt::Debug, iter, mem, num::NonZeroU32};
 
 use smallvec::SmallVec;
 
@@ -9,7 +9,7 @@ use super::{
     id::EntityId,
     list::INLINE,
     queue::{Booking, Queue},
-    roster::Roster,
+    roster::{Roster, entity::Entity},
 };
 use crate::{battle::rules::Rules, hint::rare, ratio::Ratio};
 
@@ -55,11 +55,14 @@ pub struct Agenda<R: Rules> {
     pub(crate) cost: TurnCost,
     /// Whom a planning prompt is for.
     pub(crate) planner: Option<EntityId>,
-    /// For each side, a tick and priority whose entities have all been asked for a plan. It is a
-    /// cache, which spares a prompt from looking for them.
-    pub(crate) all_asked: [Booking; 2],
+    /// For each side, who has yet to be asked for a plan. It is a cache, which spares a prompt from
+    /// looking for them.
+    pub(crate) unasked: [Unasked; 2],
     /// Whether the first turns have been booked.
     pub(crate) is_open: bool,
+    /// Whether the battle began under 0.1, which carried nothing from wait to wait, and set each after
+    /// durations had counted down. Its replay depends on that.
+    pub(crate) has_old_waits: bool,
     /// Those who have joined, risen or returned in this step.
     pub(crate) arrivals: SmallVec<[usize; INLINE]>,
 }
@@ -69,11 +72,49 @@ pub struct Agenda<R: Rules> {
 pub(crate) struct Entry<R: Rules> {
     /// Ticks to add to its next wait, while it has no booking.
     pub shift: i64,
+    /// What its last [paced](Wait::speed) wait rounded up, in basis points.
+    pub carry: u32,
     /// Whether its booking was delayed, so that a new one must not be earlier.
     pub is_delayed: bool,
     /// `None` until its controller has been asked for a plan.
     pub planned_by: Option<Planner>,
     pub plan: Option<Action<R>>,
+}
+
+/// Of one side's entities with some tick and priority, those that could plan and have not been asked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Unasked {
+    /// The last booking with that tick and priority.
+    pub ties: Booking,
+    /// All of them are at this index or above, and below `end`.
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Unasked {
+    /// Nothing is known.
+    pub const ANYONE: Self = Self { ties: Booking::NONE, start: 0, end: usize::MAX };
+    pub const NO_ONE: Self = Self { ties: Booking::NONE, start: usize::MAX, end: 0 };
+}
+
+/// How long an entity waits for its next turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Wait {
+    /// Ticks, or with a speed a cost in basis points.
+    pub amount: u32,
+    /// How much of that each tick pays off, at least 1.
+    pub speed: Option<NonZeroU32>,
+}
+
+impl Wait {
+    /// The ticks, and what is carried to the next wait.
+    #[inline(always)]
+    fn ticks(self, carry: u32) -> (u32, u32) {
+        let Some(speed) = self.speed.map(NonZeroU32::get) else { return (self.amount, carry) };
+        let ticks = self.amount.saturating_sub(carry).div_ceil(speed).max(1);
+        let paid = u64::from(ticks) * u64::from(speed) + u64::from(carry);
+        (ticks, (paid - u64::from(self.amount)).min((speed - 1).into()) as u32)
+    }
 }
 
 /// Who makes an entity's plan.
@@ -113,22 +154,27 @@ impl<R: Rules> Agenda<R> {
         iter::successors(self.queue.next(from, last), move |&at| self.queue.next(at + 1, last))
     }
 
-    /// Books an entity's next turn `wait` ticks from now, in place of any that it had.
+    /// Books an entity's next turn, in place of any that it had.
     #[inline(always)]
-    pub(crate) fn book(&mut self, at: usize, wait: u32, priority: i32, spd: u32) {
-        // Rounds and their ticks are 32 bits each, which leaves room for a wait.
-        let (now, mut tick) = (self.now, self.now + u64::from(wait.max(self.is_open.into())));
+    pub(crate) fn book(&mut self, at: usize, wait: Wait, priority: i32, spd: u32) {
+        let time = self.time();
         self.queue.update(at, |old, entry| {
-            if let Some(delayed) = old.filter(|_| entry.is_delayed) {
-                rare();
-                tick = tick.max(delayed.tick());
-            } else if entry.shift != 0 {
-                rare();
-                entry.is_delayed = entry.shift > 0;
-                tick = shifted(tick, mem::take(&mut entry.shift), now);
-            }
-            Some(Booking::new(tick, priority, spd))
+            Some(Booking::new(time.after(wait, old, entry), priority, spd))
         });
+    }
+
+    /// What [`book`](Self::book) would book.
+    pub(crate) fn would_book(&self, at: usize, wait: Wait, priority: i32, spd: u32) -> Booking {
+        Booking::new(
+            self.time().after(wait, self.queue.booking(at), &mut self.entry(at)),
+            priority,
+            spd,
+        )
+    }
+
+    #[inline(always)]
+    fn time(&self) -> Time {
+        Time { now: self.now, is_open: self.is_open, carries: !self.has_old_waits }
     }
 
     /// Moves an entity's booking, or else its next. Returns by how many ticks.
@@ -157,6 +203,36 @@ impl<R: Rules> Agenda<R> {
     }
 }
 
+/// What a wait is counted from.
+#[derive(Clone, Copy)]
+struct Time {
+    now: u64,
+    is_open: bool,
+    carries: bool,
+}
+
+impl Time {
+    /// The tick on which `wait` ends for an entity that had the booking `old`. It uses up what `entry`
+    /// kept for that wait.
+    #[inline(always)]
+    fn after<R: Rules>(self, wait: Wait, old: Option<Booking>, entry: &mut Entry<R>) -> u64 {
+        let (ticks, carry) = wait.ticks(entry.carry);
+        entry.carry = if self.carries { carry } else { 0 };
+        // Rounds and their ticks are 32 bits each, which leaves room for a wait.
+        let tick = self.now + u64::from(ticks.max(self.is_open.into()));
+        if let Some(delayed) = old.filter(|_| entry.is_delayed) {
+            rare();
+            tick.max(delayed.tick())
+        } else if entry.shift != 0 {
+            rare();
+            entry.is_delayed = entry.shift > 0;
+            shifted(tick, mem::take(&mut entry.shift), self.now)
+        } else {
+            tick
+        }
+    }
+}
+
 /// Hastening stops at the tick after `now`, so that time always moves on.
 #[inline]
 fn shifted(tick: u64, by: i64, now: u64) -> u64 {
@@ -174,6 +250,18 @@ impl<R: Rules> Agenda<R> {
     pub(crate) fn set_plan(&mut self, at: usize, by: Option<Planner>, plan: Option<Action<R>>) {
         let entry = self.queue.entry_mut(at);
         (entry.planned_by, entry.plan) = (by, plan);
+    }
+
+    /// An entity may have become able to plan: a stun has ended, or a claim has been dropped.
+    #[inline]
+    pub(crate) fn note_may_plan(&mut self, at: usize, entity: &Entity<R>) {
+        if self.queue.booking(at).is_some()
+            && self.entry(at).planned_by.is_none()
+            && entity.can_plan()
+        {
+            let Unasked { start, end, .. } = &mut self.unasked[entity.side() as usize];
+            (*start, *end) = (at.min(*start), (at + 1).max(*end));
+        }
     }
 
     #[inline]
@@ -201,6 +289,7 @@ impl<R: Rules> Agenda<R> {
 
     /// Drops forgotten adds, as the roster is about to.
     pub(crate) fn sweep(&mut self, roster: &Roster<R>) {
+        self.unasked = [Unasked::ANYONE; 2];
         let mut entities = roster.all().iter();
         self.queue.retain(|| entities.next().is_some_and(|entity| !entity.is_forgotten()));
     }
@@ -215,10 +304,10 @@ impl<R: Rules> Agenda<R> {
 
     #[inline]
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        let Self { queue, now, cost, planner, all_asked, is_open, arrivals } = source;
+        let Self { queue, now, cost, planner, unasked, is_open, has_old_waits, arrivals } = source;
         self.queue.copy_from(queue);
-        (self.now, self.cost, self.planner, self.all_asked) = (*now, *cost, *planner, *all_asked);
-        self.is_open = *is_open;
+        (self.now, self.cost, self.planner, self.unasked) = (*now, *cost, *planner, *unasked);
+        (self.is_open, self.has_old_waits) = (*is_open, *has_old_waits);
         self.arrivals.clear();
         self.arrivals.extend_from_slice(arrivals);
     }
@@ -235,8 +324,9 @@ impl<R: Rules> Agenda<R> {
             };
             assert!(entity.is_up() && entry.shift == 0, "only those who are up are booked");
             assert!(booking.tick() >= self.now, "no booking is in the past");
-            let is_cached = self.all_asked[entity.side() as usize] == booking.end_of_ties();
-            assert!(!is_cached || entry.planned_by.is_some(), "`all_asked`");
+            let Unasked { ties, start, end } = self.unasked[entity.side() as usize];
+            let is_ruled_out = ties == booking.end_of_ties() && !(start..end).contains(&at);
+            assert!(!is_ruled_out || entry.planned_by.is_some() || !entity.can_plan(), "`unasked`");
         }
     }
 }
@@ -249,8 +339,9 @@ impl<R: Rules> Default for Agenda<R> {
             now: 0,
             cost: TurnCost::default(),
             planner: None,
-            all_asked: [Booking::NONE; 2],
+            unasked: [Unasked::ANYONE; 2],
             is_open: false,
+            has_old_waits: false,
             arrivals: SmallVec::new(),
         }
     }

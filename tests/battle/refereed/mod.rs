@@ -7,4 +7,6 @@ mod legality;
 mod log;
 mod odds;
 mod prevention;
+mod questions;
+mod rolls;
 mod statuses;

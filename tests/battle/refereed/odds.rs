@@ -1,6 +1,6 @@
 //! The odds of a strike, and of any play.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use miniboss::*;
 use proptest::prop_oneof;
@@ -201,6 +201,49 @@ fn a_clone_of_the_copy_rolls_as_an_ordinary_battle() {
     let mut fight = Fight { battle: child.clone(), sink: Default::default() };
     let draws = [(); 3].map(|()| next_draws(&mut fight));
     assert!(children.is_exact() && draws[0] != draws[1] && draws[1] != draws[2]);
+}
+
+#[test]
+fn a_draw_by_a_clone_or_a_fork_makes_the_answer_a_fair_sample() {
+    let battle = duel(Rulings { accuracy: |_| Ratio::percent(75), ..STOCK });
+    let hits = |battle: &mut BattleEngine<Court>| {
+        battle.submit(Action::Attack(B), &mut ()).unwrap();
+        battle.entity(B).unwrap().hp() < 50
+    };
+    let mut reused = battle.clone();
+    let on_clones = [
+        battle.odds(4_000, |copy| hits(&mut copy.clone())),
+        battle.odds(4_000, |copy| hits(&mut copy.clone().clone())),
+        battle.odds(4_000, |copy| {
+            reused.clone_from(copy);
+            hits(&mut reused)
+        }),
+    ];
+    for odds in on_clones {
+        let chance = odds.chance(|&hit| hit);
+        assert!(
+            !odds.is_exact() && (Ratio::percent(73)..Ratio::percent(77)).contains(&chance),
+            "{chance}"
+        );
+    }
+    for luck in [Luck::Seed(1), Luck::High] {
+        assert!(!battle.odds(9, |copy| hits(&mut copy.fork(luck))).is_exact());
+    }
+    assert!(battle.odds(9, |copy| copy.clone().submit(Action::Pass, &mut ())).is_exact());
+    assert!(battle.odds(9, |copy| copy.clone().odds(9, hits).is_exact()).is_exact());
+}
+
+#[test]
+fn clones_from_ways_of_equal_weight_have_different_luck() {
+    let children = duel(STOCK).odds(9, |copy| {
+        copy.submit(Action::Skill(Do(|ctx| _ = ctx.roll(8))), &mut ()).unwrap();
+        copy.clone()
+    });
+    let draw = |(child, _): (&BattleEngine<Court>, u64)| {
+        next_draws(&mut Fight { battle: child.clone(), sink: Default::default() })
+    };
+    assert!(children.is_exact());
+    assert_eq!(children.ways().map(draw).collect::<BTreeSet<_>>().len(), 8);
 }
 
 #[test]

@@ -50,3 +50,12 @@ fn a_controller_plans_once_just_before_its_turn() {
     assert_eq!(fight.battle.shared(), &[2, 3]);
     assert!(fight.facts().contains(&Defended(D)));
 }
+
+#[test]
+fn one_who_is_freed_in_its_phase_can_be_picked_at_the_next_prompt() {
+    let stunned = || player(1).status(Stun, (), Lasts::Forever);
+    let mut fight = fight::<Phased>([stunned(), player(9), player(8), stunned()], [idle(1)]);
+    assert_eq!(fight.run().picks(), [B, C]);
+    fight.act(|ctx| _ = (ctx.remove(D, Stun), ctx.remove(A, Stun)));
+    assert_eq!(fight.run().picks(), [A, C, D]);
+}

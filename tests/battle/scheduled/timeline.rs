@@ -93,8 +93,8 @@ fn a_forecast_adds_the_turns_earlier_actions_and_ends_with_the_last_round() {
 }
 
 #[test]
-fn a_wait_is_rounded_up_and_is_at_least_a_tick() {
-    assert_eq!(ticks_of(idle(3), 7), [3_334, 6_668]);
+fn a_wait_carries_what_it_rounds_up_and_is_at_least_a_tick() {
+    assert_eq!(ticks_of(idle(3), 14), [3_334, 6_667, 10_000, 13_334]);
     assert_eq!(ticks_of(idle(0), 20), [10_000, 20_000]);
     assert_eq!(ticks_of(idle(u32::MAX), 1)[..3], [1, 2, 3]);
     let free = Script { turn_end: |ctx| _ = ctx.set_cost(Ratio::ZERO), ..IDLE };
@@ -168,10 +168,47 @@ fn a_change_of_spd_counts_from_the_next_wait_and_ties_go_by_spd_as_it_was() {
 }
 
 #[test]
-fn the_next_wait_is_set_after_durations_count_down() {
-    let slowed = |turns| ticks_of(idle(10).status(Slow, (), Lasts::Turns(turns)), 6);
-    assert_eq!(slowed(1), [2_000, 3_000, 4_000, 5_000, 6_000]);
-    assert_eq!(slowed(2), [2_000, 4_000, 5_000, 6_000]);
+fn the_next_wait_is_set_before_durations_count_down() {
+    let slowed = |turns| ticks_of(idle(10).status(Slow, (), Lasts::Turns(turns)), 7);
+    assert_eq!(slowed(1), [2_000, 4_000, 5_000, 6_000, 7_000]);
+    assert_eq!(slowed(2), [2_000, 4_000, 6_000, 7_000]);
+}
+
+/// How many turns A and B have in 100 rounds.
+fn turns_in_100_rounds(a: Spawn<Timed>, b: Spawn<Timed>) -> [usize; 2] {
+    let order = Fight::of(Setup::new(Timed, [a], [b]).round_limit(100)).run().order();
+    ['A', 'B'].map(|letter| order.matches(letter).count())
+}
+
+#[test]
+fn turns_are_in_exact_proportion_to_spd() {
+    assert_eq!(turns_in_100_rounds(idle(910), idle(999)), [9_100, 9_990]);
+    assert_eq!(turns_in_100_rounds(idle(7), idle(6_001)), [70, 60_010]);
+}
+
+#[test]
+fn a_slow_of_one_turn_before_each_turn_halves_the_turns() {
+    let slows = Script { turn_end: |ctx| _ = ctx.apply(A, Slow, (), Lasts::Turns(1)), ..IDLE };
+    let slowed = idle(10).status(Slow, (), Lasts::Turns(1));
+    assert_eq!(turns_in_100_rounds(slowed, unit(20, slows)), [50, 200]);
+}
+
+#[test]
+fn one_who_returns_has_no_carry() {
+    let mut fight = fight::<Timed>([player(3), idle(0)], [idle(0)]);
+    fight.act(|ctx| assert!(ctx.bench(A) && ctx.recall(A)));
+    assert_eq!(fight.run().battle.tick(), 2 * 3_334);
+}
+
+#[test]
+fn once_the_next_wait_is_set_a_cost_is_refused_and_a_delay_moves_it() {
+    let late = Script {
+        react: |ctx, _| assert!(!ctx.set_cost(Ratio::ZERO) && ctx.delay(A, 7)),
+        hears: Listens::STATUSES_ENDED,
+        ..IDLE
+    };
+    let guarded = unit(10, late).status(Guard, (), Lasts::Turns(1));
+    assert_eq!(ticks_of(guarded, 3), [1_000, 2_007]);
 }
 
 #[test]
