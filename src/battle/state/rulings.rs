@@ -9,8 +9,6 @@ use core::cell::Cell;
 #[cfg(not(feature = "std"))]
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::hint::rare;
-
 /// A method of a referee or a schedule that one of the battle's questions calls.
 #[derive(Clone, Copy)]
 pub(crate) enum Ruling {
@@ -54,21 +52,34 @@ impl Rulings {
     /// Runs the game's code for a ruling. `None` if that ruling is in progress.
     #[inline(always)]
     pub fn ask<T>(&self, ruling: Ruling, game: impl FnOnce() -> T) -> Option<T> {
-        if self.is_in(ruling) {
-            rare();
-            return None;
+        let is_nested = self.is_in(ruling);
+        self.during(ruling, || (!is_nested).then(game))
+    }
+
+    /// Likewise, for a caller that has ruled that out.
+    #[inline(always)]
+    pub fn during<T>(&self, ruling: Ruling, game: impl FnOnce() -> T) -> T {
+        let was_in = self.is_in(ruling);
+        // Putting back a flag that another thread had set could leave it set for good.
+        if cfg!(not(feature = "std")) && was_in {
+            return game();
         }
+        let _until_it_returns_or_panics = InProgress { rulings: self, ruling, was_in };
         self.set(ruling, true);
-        let _until_it_returns_or_panics = InProgress(self, ruling);
-        Some(game())
+        game()
     }
 }
 
-struct InProgress<'a>(&'a Rulings, Ruling);
+/// It puts back what was there, so that all this compiles away around code that asks nothing.
+struct InProgress<'a> {
+    rulings: &'a Rulings,
+    ruling: Ruling,
+    was_in: bool,
+}
 
 impl Drop for InProgress<'_> {
     #[inline(always)]
     fn drop(&mut self) {
-        self.0.set(self.1, false);
+        self.rulings.set(self.ruling, self.was_in);
     }
 }

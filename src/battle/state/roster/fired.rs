@@ -72,11 +72,16 @@ impl FiredThresholds {
     #[inline]
     pub fn rearm(&mut self, entity: EntityId, is_clear: impl Fn(Ratio) -> bool) {
         if !self.0.is_empty() {
-            for at in self.of(entity).rev() {
-                if is_clear(self.0[at].threshold) {
-                    let rearmed = self.0.remove(at);
-                    self.uncover(entity, rearmed.threshold);
-                }
+            self.search_and_rearm(entity, is_clear);
+        }
+    }
+
+    #[cold]
+    fn search_and_rearm(&mut self, entity: EntityId, is_clear: impl Fn(Ratio) -> bool) {
+        for at in self.of(entity).rev() {
+            if is_clear(self.0[at].threshold) {
+                let rearmed = self.0.remove(at);
+                self.uncover(entity, rearmed.threshold);
             }
         }
     }
