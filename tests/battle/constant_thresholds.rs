@@ -147,7 +147,7 @@ fn it_does_not_hold_up_a_change_of_phase_and_the_new_phase_has_its_own() {
 
 #[test]
 fn a_clone_knows_that_it_has_fired_and_allocates_nothing() {
-    let mut fight = den((roar(50, 5), roar(30, 5), roar(0, 0)));
+    let mut fight = den((roar(50, 10), roar(0, 0), roar(0, 0)));
     fight.run();
     let counted = allocation_counter::measure(|| {
         fight.battle.submit(Action::Skill(Do(hit::<80>)), &mut ()).unwrap();

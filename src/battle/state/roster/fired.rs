@@ -28,9 +28,10 @@ pub(crate) struct Fired {
     pub next: Option<Ratio>,
 }
 
-/// Sorted by entity and part. There is room for two bosses in tuples before it allocates.
+/// Sorted by entity and part. A boss in a tuple fits without allocating, and more room would make
+/// every battle slower to set up.
 #[derive(Debug, Default)]
-pub(crate) struct FiredThresholds(SmallVec<[Fired; 4]>);
+pub(crate) struct FiredThresholds(SmallVec<[Fired; 2]>);
 
 impl FiredThresholds {
     #[inline]
