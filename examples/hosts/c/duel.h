@@ -249,7 +249,7 @@ typedef struct DuelEvent {
    */
   struct DuelWho entity;
   struct DuelWho other;
-  uint32_t amount;
+  int64_t amount;
   /**
    * What a shield took of a hit.
    */
@@ -272,7 +272,7 @@ typedef struct DuelStatus {
   /**
    * Such as the points left in a shield.
    */
-  uint32_t strength;
+  int64_t strength;
   /**
    * The turns that it has left, or 0 if it is not counted in turns.
    */

@@ -161,7 +161,7 @@ namespace Duels
         /// </summary>
         public DuelWho entity;
         public DuelWho other;
-        public uint amount;
+        public long amount;
         /// <summary>
         ///  What a shield took of a hit.
         /// </summary>
@@ -205,7 +205,7 @@ namespace Duels
         /// <summary>
         ///  Such as the points left in a shield.
         /// </summary>
-        public uint strength;
+        public long strength;
         /// <summary>
         ///  The turns that it has left, or 0 if it is not counted in turns.
         /// </summary>
