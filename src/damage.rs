@@ -128,7 +128,8 @@ pub enum HitKind {
 /// use miniboss::{Effects, Hit};
 ///
 /// let (mut none, mut hp) = (Effects::<(), (), ()>::default(), 5);
-/// let event = Hit::new(20).multiply(&none).mitigate(4, &none).absorb(&mut none).land(&mut none, &mut hp).reflect(&none);
+/// let hit = Hit::new(20).multiply(&none).mitigate(4, &none).absorb(&mut none);
+/// let event = hit.land(&mut none, &mut hp).reflect(&none);
 /// assert_eq!((event.attack, event.damage, event.lost), (20, 16, 5));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -7,10 +7,10 @@ use crate::limits::MAX_FIXED_ROLLS;
 const FIXED_ROLLS_IN_A_PREVIEW: u32 = 1_024;
 
 /// A preview tries each face of a die up to this size, since a formula may look it up in a table.
-const LARGEST_TABLE: u32 = 20;
+const LARGEST_TABLE: u32 = 100;
 
 /// The most combinations of rolls that a preview tries in each of its two passes.
-const MAX_COMBINATIONS: u32 = 256;
+const MAX_COMBINATIONS: u32 = 512;
 
 /// Past the limit, the first rolls of each so many are random: one, then two, and so on.
 const CYCLE: u32 = 64;

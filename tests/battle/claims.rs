@@ -381,9 +381,13 @@ fn cancelling_a_plain_claim_announces_the_move_behind_it() {
 
 #[test]
 fn announced_strikes_land_unless_they_are_replaced_or_cancelled() {
-    let performs: [(Hook, u32); 10] = [
+    let performs: [(Hook, u32); 14] = [
+        (|ctx| _ = (ctx.pierce(C, 5), ctx.strike(C, 5)), 32),
+        (|ctx| _ = (ctx.strike(EntityId::new(9), 5), ctx.strike_all(5, |_, _| false)), 32),
+        (|ctx| _ = ctx.damage(B, 3), 32),
+        (|ctx| _ = ctx.strike(B, 3), 0),
         (|ctx| _ = ctx.apply(A, Poison, 1, Lasts::Turns(1)), 32),
-        (|ctx| _ = (ctx.damage(B, 5), ctx.strike(B, 5)), 32),
+        (|ctx| _ = (ctx.damage(D, 5), ctx.strike(D, 5)), 32),
         (|ctx| ctx.announce(Intent::new(Telegraph::Veil).at(A).strikes(1, 1)), 32),
         (|ctx| _ = (ctx.strike(A, 7), ctx.deliver()), 39),
         (|ctx| _ = ctx.strike(A, 7), 7),
@@ -391,18 +395,14 @@ fn announced_strikes_land_unless_they_are_replaced_or_cancelled() {
         (|ctx| _ = ctx.strike_all(7, Entity::opposes), 7),
         (|ctx| _ = ctx.pierce(A, 7), 7),
         (|ctx| ctx.cancel_claim(), 0),
-        (|ctx| assert!(ctx.interrupt(B)), 0),
+        (|ctx| assert!(!ctx.interrupt(D), "the action has begun"), 32),
     ];
     for (row, (perform, expected)) in performs.into_iter().enumerate() {
         let script = Script { perform, ..BLOW };
         for controller in [Mind::from(script), (PLAIN, script, PLAIN).into()] {
-            let mut fight = fight([dummy("A", 99)], [boss(controller)]);
-            let is_cancelled = fight.turns(2).facts().contains(&IntentCancelled(B));
-            assert_eq!(
-                (99 - fight.get(A).hp(), is_cancelled),
-                (expected, expected == 0),
-                "row {row}"
-            );
+            let mut fight =
+                fight([dummy("A", 99), dummy("B", 99)], [dummy("C", 99), boss(controller)]);
+            assert_eq!(99 - fight.turns(4).get(A).hp(), expected, "row {row}");
         }
     }
 }

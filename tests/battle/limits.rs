@@ -187,3 +187,23 @@ fn an_endless_chain_in_a_crowd_stops_at_the_limit() {
     assert_eq!(reached(&fight.sink.1), [Limit::Reactions]);
     assert!(u32::MAX - fight.get(B).hp() <= 2 * MAX_REACTIONS as u32);
 }
+
+#[test]
+fn everyone_in_a_crowd_can_answer_every_hit_of_one_strike_on_it() {
+    let hardens = Script { react: |ctx, _| _ = ctx.gain(Shield, 1, Lasts::Forever), ..WITNESS };
+    // It hears each answer, so that all of them are queued.
+    let watcher = dummy("A", 9).controller((
+        Script { hears: Listens::EVERYONE, ..PLAIN },
+        Script {
+            act: |ctx| {
+                ctx.strike_all(1, Entity::opposes);
+                Choice::Done
+            },
+            ..PLAIN
+        },
+        PLAIN,
+    ));
+    let mut fight = fight([watcher], iter::repeat_n(dummy("B", 9).controller(hardens), 300));
+    assert!(fight.turns(1).battle.living(Side::Enemies).all(|one| one.status(Shield) == Some(300)));
+    assert_eq!(reached(&fight.sink.1), []);
+}

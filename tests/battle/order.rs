@@ -183,6 +183,14 @@ fn a_grant_says_whether_its_action_can_come() {
         (poisoned(hears).status(Stun, (), Lasts::Forever), 0, false),
         (idle(Script { start: grant, ..IDLE }), 1, false),
         (idle(Script { turn_end: grant, ..IDLE }), 1, false),
+        (
+            idle(Script {
+                turn_start: |ctx| (ctx.end_battle(Outcome::Draw), grant(ctx)).1,
+                ..IDLE
+            }),
+            0,
+            false,
+        ),
         (idle(Script { turn_start: |ctx| (ctx.cut_turn_short(), grant(ctx)).1, ..IDLE }), 0, false),
         (
             idle(Script {

@@ -198,7 +198,7 @@ fn a_spawn_that_lacks_its_controller_is_refused_anywhere_else() {
     assert_eq!(
         fight([dummy("A", 9).controller(hoards)], [dummy("B", 9)]).notes(),
         [
-            "entity 0 (A): `controller` was carried inside its own hook, so only that entity can summon the spawn"
+            "entity 0 (A): `controller` was carried while its hook ran or after that panicked, so only its own entity can summon the spawn"
         ]
     );
 }

@@ -192,11 +192,11 @@ fn each_kind_names_its_events() {
 
 #[test]
 fn a_counter_does_not_answer_its_own_reflection() {
-    let counters: [fn(&mut Ctx<Lab>, &Event<Lab>); 2] =
-        [|ctx, _| _ = ctx.counter(A, 10), |ctx, _| _ = ctx.counter_all(10, Entity::opposes)];
-    for react in counters {
+    let on_one = Script { react: |ctx, _| _ = ctx.counter(A, 10), ..IDLE };
+    let on_all = Script { react: |ctx, _| _ = ctx.counter_all(10, Entity::opposes), ..IDLE };
+    for counters in [on_one, on_all] {
         let hero = player("A", 100, 9).status(Reflect, Ratio::percent(50), Lasts::Forever);
-        let mut fight = fight([hero], [unit("B", 500, 0, 0).controller(Script { react, ..IDLE })]);
+        let mut fight = fight([hero], [unit("B", 500, 0, 0).controller(counters)]);
         assert_eq!(fight.command(Action::Attack(B)).hp(), [90, 485]);
     }
 }

@@ -156,7 +156,7 @@ impl<R: Mayhem> Referee<R> for Whim {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stunt(u32, EntityId);
 
-const STUNTS: u32 = 32;
+const STUNTS: u32 = 36;
 
 impl fmt::Display for Stunt {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -232,6 +232,10 @@ impl<R: Mayhem> Skill<R> for Stunt {
             }
             30 => _ = ctx.set_cost(Ratio::percent(30 + amount * 20)),
             31 => assert!(ctx.forecast(Ratio::ZERO).take(4).all(|(_, entity)| entity.is_up())),
+            32 if ctx.entities().count() < 12 => _ = ctx.summon(ctx.me().carry()),
+            33 => ctx.claim(),
+            34 => ctx.cancel_claim(),
+            35 => ctx.set_stats(target, Stats::new(amount * 9, amount, amount / 4, amount)),
             _ => {}
         }
     }
@@ -282,6 +286,18 @@ impl<R: Mayhem> Controller<R> for Gremlin {
             3 => Choice::Take(Action::Attack(stunt.1)),
             _ => Choice::Take(Action::Skill(stunt)),
         }
+    }
+
+    fn perform(&mut self, ctx: &mut Ctx<R>) {
+        Self::sometimes(ctx, 50);
+    }
+
+    fn threshold(&self) -> Option<Ratio> {
+        Some(Ratio::percent(70))
+    }
+
+    fn crossed(&mut self, ctx: &mut Ctx<R>) {
+        Self::sometimes(ctx, 100);
     }
 
     fn turn_end(&mut self, ctx: &mut Ctx<R>) -> impl Ran {

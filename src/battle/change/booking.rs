@@ -173,15 +173,15 @@ impl<R: Rules> Ctx<'_, R> {
     /// Sets what this entity's present action costs, whatever the [schedule](Schedule::cost) says.
     /// In `turn_start` that is the turn's first action, and in `turn_end` its last.
     ///
-    /// It does nothing and returns `false` outside this entity's turn, once its next wait has been set,
-    /// and under the default rounds.
+    /// It does nothing and returns `false` outside this entity's turn, once it has fallen or left or its
+    /// next wait has been set, and under the default rounds.
     #[must_use = "the default rounds have no costs, and nor has another entity's turn: write `_ =` if that is fine"]
     pub fn set_cost(&mut self, cost: Ratio) -> bool {
         let is_mine = self
             .clock
             .turn
             .is_some_and(|turn| turn.entity == self.id() && turn.part != TurnPart::Booked);
-        is_mine && self.view.battle.set_present_cost(Some(cost))
+        is_mine && self.me().seat.in_order() && self.view.battle.set_present_cost(Some(cost))
     }
 
     /// Moves an entity's next turn `ticks` later, or if that is negative earlier, but not to before

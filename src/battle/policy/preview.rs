@@ -19,8 +19,9 @@ use crate::{
 /// What a strike would do. Its two ends are equal unless the battle has a spread, or its formula
 /// draws. [`Battle::strike_odds`] gives all that lies between them.
 ///
-/// It runs the formula at both ends of the spread, on each face of a die of up to 20 and both ends of a
-/// larger one. Past 256 combinations it tries those of the first rolls, and all at their highest.
+/// It runs the formula at both ends of the spread, on each face of a die of up to 100 and both ends of
+/// a larger one. Past 512 combinations it tries those of the first rolls, and all at their highest. So
+/// dice that explode have a very high end: cap them in the formula.
 ///
 /// A referee may base cover or accuracy on [`Blow::attack`], which the spread varies. `target` and
 /// `accuracy` are then those of the highest attack, and both ends are hits on that target.

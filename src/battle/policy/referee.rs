@@ -75,7 +75,6 @@ pub trait Referee<R: Rules> {
     /// Who takes this blow in its target's place. It is asked once for a blow, and not for a strike
     /// on many or a hit on oneself. An entity that is not up, or the attacker, counts as `None`.
     /// Any other may cover, on either side and targetable or not.
-
     #[inline]
     fn cover(blow: &Blow<'_, R>) -> Option<EntityId> {
         None
@@ -123,7 +122,6 @@ pub trait Referee<R: Rules> {
     /// Defend with no status to defend with, or Flee where the setup forbids it. Passing is always
     /// legal, a skill has its own [check](crate::Skill::check), and an announced move goes where it
     /// was [aimed](crate::Intent::at) while that target is there.
-
     #[inline]
     fn allows(user: &Entity<R>, action: Action<R>, battle: &Battle<R>, usual: bool) -> bool {
         usual

@@ -57,7 +57,7 @@ impl From<Flaw> for Invalid {
             Flaw::AddInReserve => ("in_reserve", "is set, but an add cannot be in reserve"),
             Flaw::LacksController => (
                 "controller",
-                "was carried inside its own hook, so only that entity can summon the spawn",
+                "was carried while its hook ran or after that panicked, so only its own entity can summon the spawn",
             ),
         };
         Self::Value { field, problem: problem.into() }
@@ -168,7 +168,8 @@ impl<R: Rules> Spawn<R> {
 
 impl<R: Rules> Entity<R> {
     /// This entity for its next fight, wounded or fallen: its name, base stats, HP, controller and
-    /// data. Statuses stay behind, unless you pass them to [`Spawn::effects`].
+    /// data. A reserve joins up. Statuses stay behind, unless you pass them to
+    /// [`Spawn::effects`].
     ///
     /// An add that is carried is an add no longer: leave out those with a
     /// [`summoner`](Self::summoner) unless they should stay for good.

@@ -29,6 +29,17 @@ fn a_preview_has_the_least_and_the_most() {
     );
     assert_eq!(range(|attack, _, rolls| (attack + 99 - rolls.roll(100), Tags::NONE)), (20, 119));
     assert_eq!(range(|_, _, rolls| ([10, 30, 2, 20][rolls.roll(4) as usize], Tags::NONE)), (2, 30));
+    let d100: Formula = |attack, _, rolls| {
+        (
+            match rolls.roll(100) {
+                0..5 => 3 * attack,
+                5..10 => 0,
+                _ => attack,
+            },
+            Tags::NONE,
+        )
+    };
+    assert_eq!(range(d100), (0, 60));
     let fumbles_or_crits: Formula = |_, _, rolls| {
         let dice: u32 = (0..4).map(|_| 1 + rolls.roll(6)).sum();
         (
@@ -56,9 +67,14 @@ fn a_loop_of_rolls_ends_in_a_preview() {
         |_, _, rolls| (1 + (0..).take_while(|_| tenth(rolls)).count() as u32, Tags::NONE);
     assert_eq!(range(explodes).0, 1);
     let waits_for_the_middle: Formula = |_, _, rolls| {
-        (std::iter::repeat_with(|| rolls.roll(100)).find(|&roll| roll == 50).unwrap(), Tags::NONE)
+        (
+            std::iter::repeat_with(|| rolls.roll(100))
+                .find(|&roll| (40..60).contains(&roll))
+                .unwrap(),
+            Tags::NONE,
+        )
     };
-    assert_eq!(range(waits_for_the_middle), (50, 50));
+    assert_eq!(range(waits_for_the_middle), (40, 59));
 }
 
 #[test]

@@ -196,7 +196,7 @@ fn a_slow_of_one_turn_before_each_turn_halves_the_turns() {
 #[test]
 fn one_who_returns_has_no_carry() {
     let mut fight = fight::<Timed>([player(3), idle(0)], [idle(0)]);
-    fight.act(|ctx| assert!(ctx.bench(A) && ctx.recall(A)));
+    fight.act(|ctx| assert!(ctx.bench(A) && ctx.recall(A) && !ctx.set_cost(Ratio::ZERO)));
     assert_eq!(fight.run().battle.tick(), 2 * 3_334);
 }
 

@@ -34,6 +34,7 @@ pub(crate) struct Fired {
 pub(crate) struct FiredThresholds(SmallVec<[Fired; 2]>);
 
 impl FiredThresholds {
+    #[cfg(feature = "serde")]
     #[inline]
     pub fn all(&self) -> &[Fired] {
         &self.0
