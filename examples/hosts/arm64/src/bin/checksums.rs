@@ -2,6 +2,8 @@
 
 #[path = "../../../../../tests/games/chaos.rs"]
 mod chaos;
+#[path = "../../../../../tests/games/hourglass.rs"]
+mod hourglass;
 #[allow(dead_code, reason = "one of its games is enough")]
 #[path = "../../../../../tests/games/mayhem.rs"]
 mod mayhem;
@@ -14,6 +16,7 @@ use std::{error::Error, fs, path::Path};
 
 use chaos::{Chaos, Choices};
 use host_arm64::{digest, introduce};
+use hourglass::Hourglass;
 use miniboss::*;
 use pantry::Pantry;
 
@@ -60,6 +63,8 @@ fn stored(name: &str, bytes: &[u8]) -> Fallible<String> {
         "game.save" => resume::<Chaos>(BattleEngine::load(bytes)?),
         "game.replay" => resume::<Chaos>(Replay::load(bytes)?.play(&mut Vec::new())?),
         "planned.save" => resume::<Pantry>(BattleEngine::load(bytes)?),
+        "timeline.save" => resume::<Hourglass>(BattleEngine::load(bytes)?),
+        "timeline.replay" => resume::<Hourglass>(Replay::load(bytes)?.play(&mut Vec::new())?),
         _ => Err(format!("the rules of {name} are not known here").into()),
     }
 }
