@@ -95,14 +95,21 @@ impl<R: Rules> Battle<R> {
         }
     }
 
+    /// Whose turn it is, unless it has gone meanwhile or its next is already booked.
+    #[inline(always)]
+    pub(crate) fn unbooked_actor(&self) -> Option<usize> {
+        let turn = self.clock.turn.filter(|turn| turn.part != TurnPart::Booked)?;
+        self.roster.locate(turn.entity).filter(|(_, actor)| actor.seat.in_order()).map(|(at, _)| at)
+    }
+
     /// Closes the turn in progress and books its entity's next, unless it has gone meanwhile.
     #[inline(always)]
     pub(crate) fn end_booked_turn(&mut self) {
         let Some(agenda) = self.agenda.get_mut() else { return };
         let (cost, tick) = (mem::take(&mut agenda.cost).total(), agenda.now);
-        let unbooked = self.clock.turn.take().filter(|turn| turn.part != TurnPart::Booked);
-        let actor = unbooked.and_then(|turn| self.roster.locate(turn.entity));
-        if let Some((at, _)) = actor.filter(|(_, actor)| actor.seat.in_order()) {
+        let actor = self.unbooked_actor();
+        self.clock.turn = None;
+        if let Some(at) = actor {
             self.drop_plan(at);
             self.book(at, When::TurnEnded { cost, tick });
         }
@@ -177,11 +184,7 @@ impl<R: Rules> Ctx<'_, R> {
     /// next wait has been set, and under the default rounds.
     #[must_use = "the default rounds have no costs, and nor has another entity's turn: write `_ =` if that is fine"]
     pub fn set_cost(&mut self, cost: Ratio) -> bool {
-        let is_mine = self
-            .clock
-            .turn
-            .is_some_and(|turn| turn.entity == self.id() && turn.part != TurnPart::Booked);
-        is_mine && self.me().seat.in_order() && self.view.battle.set_present_cost(Some(cost))
+        self.unbooked_actor() == Some(self.at) && self.view.battle.set_present_cost(Some(cost))
     }
 
     /// Moves an entity's next turn `ticks` later, or if that is negative earlier, but not to before

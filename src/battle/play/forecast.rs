@@ -11,7 +11,6 @@ use crate::{
         state::{
             agenda::{MaybeAgenda, TurnCost},
             battle::Battle,
-            clock::TurnPart,
             list::INLINE,
             roster::entity::Entity,
             rulings::Ruling,
@@ -42,9 +41,9 @@ impl<R: Rules> Battle<R> {
     /// Who has the next turn to begin, in this round or a later one, as things stand. It is the first
     /// of a [forecast](Self::forecast) at a cost of 100%.
     pub fn next_to_act(&self) -> Option<&Entity<R>> {
-        if let Some(agenda) = self.agenda.get() {
-            let first = self.first_in_round().filter(|_| agenda.arrivals.is_empty());
-            return first
+        if Self::SCHEDULED {
+            return self
+                .first_in_round()
                 .map(|at| &self.roster[at])
                 .or_else(|| Some(self.forecast(Ratio::ONE).next()?.1));
         }
@@ -55,18 +54,16 @@ impl<R: Rules> Battle<R> {
         })
     }
 
-    /// Who has the next turn under a schedule, if that is in this round. A forecast would find the same,
-    /// but it copies the battle.
+    /// Who has the next turn under a schedule, if that is in this round and no newcomer waits to be
+    /// booked. A forecast would find the same, but it copies the battle.
     fn first_in_round(&self) -> Option<usize> {
-        let (agenda, first) = (self.agenda.get()?, self.first_due());
-        let unbooked = self.clock.turn.filter(|turn| turn.part != TurnPart::Booked);
-        let actor = unbooked.and_then(|turn| self.roster.locate(turn.entity));
-        let Some((at, actor)) = actor.filter(|(_, actor)| actor.seat.in_order()) else {
-            return first;
-        };
+        let agenda = self.agenda.get().filter(|agenda| agenda.arrivals.is_empty())?;
+        let first = self.first_due();
+        let Some(at) = self.unbooked_actor() else { return first };
         let cost = TurnCost { present: Some(Ratio::ONE), ..agenda.cost }.total();
         let due = self.ask_due(at, When::TurnEnded { cost, tick: agenda.now });
-        let own = due.map(|due| (agenda.would_book(at, due.wait, due.priority, actor.spd()), at));
+        let own = due
+            .map(|due| (agenda.would_book(at, due.wait, due.priority, self.roster[at].spd()), at));
         let other = first.and_then(|at| Some((agenda.queue().booking(at)?, at)));
         let (booking, at) = own.into_iter().chain(other).min()?;
         (booking <= self.end_of_round()?).then_some(at)
