@@ -18,7 +18,7 @@ use super::{
 pub enum Applied {
     /// It took effect, alone or merged with the one that was held.
     Took,
-    /// Nothing changed: it is spent or lasts 0 turns, or the one that was held stays.
+    /// Nothing changed: it is spent or lasts 0 turns or rounds, or the one that was held stays.
     NoEffect,
     /// A held status [refused](Status::refuses) it, and only that one may have changed.
     #[non_exhaustive]

@@ -21,46 +21,87 @@ pub enum Lasts {
     ///
     /// Where durations merge, it is shorter than any that goes on past the turn in progress.
     UntilRoundEnd,
+    /// Until N rounds have ended. The present one counts, unless it is already ending. Where durations
+    /// merge, each round after the present one is as long as a turn.
+    ///
+    /// 0 applies nothing, and a setup refuses it. N stops at 65,535.
+    Rounds(#[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))] u32),
 }
 
-/// 0 is forever and 1 is until the next turn. Otherwise it is twice the turns left, plus 1 once
-/// the first of them has begun, so applying a status need not know whose turn it is.
+/// A duration in one word. As an enum it would take two, and make every entity larger.
+///
+/// 0 is forever and 1 is until the next turn. Otherwise it is twice the turns left, plus 1 once the
+/// first of them has begun, so applying a status need not know whose turn it is.
+///
+/// That takes every number, so rounds borrow the even ones from [`ROUND`](Self::ROUND) on, and
+/// [`halves`](Self::halves) counts those two billion turns as begun.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Timer(u32);
 
+/// A timer that goes by rounds.
+#[derive(Clone, Copy)]
+struct Rounds {
+    /// 0 for [`Lasts::UntilRoundEnd`].
+    left: u32,
+    /// Whether the first of them is ending. One that is applied after that is not counted down.
+    is_ending: bool,
+}
+
+impl Rounds {
+    const MAX: u32 = 0xffff;
+
+    #[inline]
+    fn timer(self) -> Timer {
+        Timer(Timer::ROUND.0 + 4 * self.left.min(Self::MAX) + 2 * u32::from(self.is_ending))
+    }
+}
+
 impl Timer {
     pub(crate) const FOREVER: Self = Self(0);
-    /// Until the round ends. Every number was taken, so it has that of 2,000,000,011 turns that have
-    /// not begun, and [`halves`](Self::halves) counts those as begun.
-    pub(crate) const ROUND: Self = Self(2 * 2_000_000_011);
+    const ROUND: Self = Self(2 * 2_000_000_011);
 
     #[inline]
     fn halves(halves: u32) -> Self {
-        Self(halves + u32::from(halves == Self::ROUND.0))
+        Self(halves + u32::from(Self(halves).goes_by_rounds()))
     }
 
-    /// `None` for 0 turns.
+    /// `None` for 0 turns or rounds.
     #[inline]
     pub(crate) fn new(lasts: Lasts) -> Option<Self> {
         match lasts {
             Lasts::Forever => Some(Self::FOREVER),
             Lasts::UntilNextTurn => Some(Self(1)),
-            Lasts::Turns(0) => None,
+            Lasts::Turns(0) | Lasts::Rounds(0) => None,
             Lasts::Turns(turns) => Some(Self::halves(turns.min(u32::MAX / 2) * 2)),
             Lasts::UntilRoundEnd => Some(Self::ROUND),
+            Lasts::Rounds(left) => Some(Rounds { left, is_ending: false }.timer()),
         }
     }
 
     #[inline]
+    fn rounds(self) -> Option<Rounds> {
+        // Rotating moves an odd number far out of range.
+        let place = self.0.wrapping_sub(Self::ROUND.0).rotate_right(1);
+        (place / 2 <= Rounds::MAX).then_some(Rounds { left: place / 2, is_ending: place % 2 == 1 })
+    }
+
+    #[inline]
+    pub(crate) fn goes_by_rounds(self) -> bool {
+        self.rounds().is_some()
+    }
+
+    #[inline]
     pub(crate) fn lasts(self) -> Lasts {
-        match self.0 {
-            0 => Lasts::Forever,
-            1 => Lasts::UntilNextTurn,
-            _ if self == Self::ROUND => Lasts::UntilRoundEnd,
-            halves => Lasts::Turns(halves / 2),
+        match (self.0, self.rounds()) {
+            (0, _) => Lasts::Forever,
+            (1, _) => Lasts::UntilNextTurn,
+            (halves, None) => Lasts::Turns(halves / 2),
+            (_, Some(Rounds { left: 0, .. })) => Lasts::UntilRoundEnd,
+            (_, Some(Rounds { left, .. })) => Lasts::Rounds(left),
         }
     }
 
+    /// Whether the turn in progress counts toward it.
     #[inline]
     pub(crate) fn has_begun(self) -> bool {
         self.0 > 1 && self.0 % 2 == 1
@@ -69,7 +110,7 @@ impl Timer {
     /// Returns whether the status goes on.
     #[inline]
     pub(crate) fn start_turn(&mut self) -> bool {
-        if self.0 > 1 && *self != Self::ROUND {
+        if self.0 > 1 && !self.goes_by_rounds() {
             self.0 |= 1;
         }
         self.0 != 1
@@ -85,20 +126,39 @@ impl Timer {
         self.0 != 0
     }
 
-    pub(crate) fn abandon_turn(&mut self) {
+    /// Says whether the present round's end counts toward it.
+    #[inline]
+    pub(crate) fn count_this_round(&mut self, is_ending: bool) {
+        if let Some(Rounds { left: left @ 1.., .. }) = self.rounds() {
+            *self = Rounds { left, is_ending }.timer();
+        }
+    }
+
+    /// `None` if the round's end leaves it as it is, and else whether the status goes on.
+    #[inline]
+    pub(crate) fn end_round(&mut self) -> Option<bool> {
+        let Rounds { left, .. } = self.rounds().filter(|it| it.is_ending || it.left == 0)?;
+        *self = Rounds { left: left.saturating_sub(1), is_ending: false }.timer();
+        Some(left > 1)
+    }
+
+    /// Makes neither the turn in progress nor the round that is ending count.
+    pub(crate) fn pause(&mut self) {
+        self.count_this_round(false);
         if self.has_begun() {
             *self = Self::halves(self.0 - 1);
         }
     }
 
-    /// The turn starts and ends that it has left after any turn in progress, and then whether it
-    /// waits for the round's end.
-    fn reach(self) -> (u32, bool) {
-        match self.0 {
-            0 => (u32::MAX, false),
-            _ if self == Self::ROUND => (0, true),
-            halves if self.has_begun() => (halves - 3, false),
-            halves => (halves, false),
+    /// The turn starts and ends that it has left after any turn in progress, and then the rounds' ends.
+    fn reach(self) -> (u32, u32) {
+        match (self.0, self.rounds()) {
+            (0, _) => (u32::MAX, 0),
+            (halves, None) => (if self.has_begun() { halves - 3 } else { halves }, 0),
+            (_, Some(Rounds { left, is_ending })) => {
+                let left = left - u32::from(is_ending);
+                (2 * left.saturating_sub(1), left + 1)
+            }
         }
     }
 
@@ -107,9 +167,12 @@ impl Timer {
     }
 
     pub(crate) fn extended(self, new: Self) -> Self {
-        match (self.lasts(), new.lasts()) {
-            (Lasts::Turns(held), Lasts::Turns(more)) => {
+        match (self.lasts(), new.lasts(), self.rounds()) {
+            (Lasts::Turns(held), Lasts::Turns(more), _) => {
                 Self::halves((held + more).min(u32::MAX / 2) * 2 + self.0 % 2)
+            }
+            (Lasts::Rounds(held), Lasts::Rounds(more), Some(rounds)) => {
+                Rounds { left: held + more, ..rounds }.timer()
             }
             _ => self.longer(new),
         }

@@ -168,9 +168,10 @@ impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Effects<S, 
         self.count_down(Edge::End);
     }
 
-    /// For a game with its own turn loop: ends what [lasts](Lasts::UntilRoundEnd) until the round ends.
+    /// For a game with its own turn loop: counts down the durations that go by rounds.
     pub fn end_round(&mut self) {
-        self.release(self.ending_with_round());
+        self.count_this_round(true);
+        self.count_down_rounds();
     }
 
     fn tick_all(&mut self, edge: Edge, mut on_tick: impl FnMut(&mut Self, Tick)) {

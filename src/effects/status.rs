@@ -286,6 +286,8 @@ impl fmt::Display for StatusInfo {
             Lasts::UntilRoundEnd => f.write_str(" (this round)"),
             Lasts::Turns(1) => f.write_str(" (1 turn)"),
             Lasts::Turns(turns) => write!(f, " ({turns} turns)"),
+            Lasts::Rounds(1) => f.write_str(" (1 round)"),
+            Lasts::Rounds(rounds) => write!(f, " ({rounds} rounds)"),
         }
     }
 }

@@ -32,7 +32,7 @@ pub struct Spawn<R: Rules> {
     pub(crate) effects: R::Effects,
     pub(crate) controller: Option<R::Controller>,
     pub(crate) data: R::Data,
-    /// Whether it was given a status for 0 turns, which is an error once it joins.
+    /// Whether it was given a status for 0 turns or rounds, which is an error once it joins.
     pub(crate) zero_duration: bool,
     pub(crate) in_reserve: bool,
     /// The entity whose controller it lacks, having been carried while a hook had borrowed that.
@@ -116,7 +116,7 @@ impl<R: Rules> Spawn<R> {
     where
         R: Has<X>,
     {
-        self.zero_duration |= lasts == Lasts::Turns(0);
+        self.zero_duration |= matches!(lasts, Lasts::Turns(0) | Lasts::Rounds(0));
         let key = <R as Has<X>>::KEY;
         if let Some(incoming) = key.offer(&self.effects, state, lasts) {
             key.accept(&mut self.effects, incoming);
