@@ -120,6 +120,19 @@ pub enum HitKind {
     Indirect,
 }
 
+/// How a blow is [turned aside](crate::Referee::deflects).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Deflect {
+    /// It is neither a hit nor a miss, and touches no status. The tags are the game's reason, such as a
+    /// block or an immunity.
+    Stop(Tags),
+    /// It goes on as a blow on its attacker, which may miss, and is not covered, deflected or reflected. A
+    /// blow on oneself goes on as it was.
+    Back,
+}
+
 /// The figures of one hit, stage by stage.
 ///
 /// Guide: [The pipeline](crate::guide::_02_pipeline).

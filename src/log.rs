@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 
-use crate::{Action, Cast, DamageEvent, EntityId, Event, HitKind, Limit, Rules, Sink};
+use crate::{Action, Cast, DamageEvent, Deflect, EntityId, Event, HitKind, Limit, Rules, Sink};
 
 /// A [`Sink`] that writes a battle up in English, with its telegraphs kept apart from its messages.
 /// It grows with the battle until you [`clear`](Self::clear) it.
@@ -117,6 +117,10 @@ fn describe<R: Rules>(event: &Event<R>, cast: Cast<'_, R>) -> Option<String> {
         Event::Refused { .. } => format!("{who} cannot do what it chose."),
         Event::Hit { attacker, damage, .. } => hit(attacker.map_or("", name), who, &damage),
         Event::Covered { covered, .. } => format!("{who} covers {}.", name(covered)),
+        Event::Deflected { attacker, how: Deflect::Back, .. } => {
+            format!("{who} turns the blow back on {}.", name(attacker))
+        }
+        Event::Deflected { attacker, .. } => format!("{who} stops {}'s blow.", name(attacker)),
         Event::Missed { attacker, kind: HitKind::Counter, .. } => {
             format!("{}'s counter misses {who}.", name(attacker))
         }
@@ -152,6 +156,7 @@ fn describe<R: Rules>(event: &Event<R>, cast: Cast<'_, R>) -> Option<String> {
         Event::IntentMoved { target, .. } => format!("{who} turns on {}.", name(target)),
         Event::IntentCancelled { .. } => format!("{who}'s move is cancelled."),
         Event::Noted { note, .. } => format!("{who} {note}"),
+        Event::Narrated { note } => format!("{note}"),
 
         Event::LimitReached { limit: Limit::Entities } => {
             "There is no room for anyone else.".into()

@@ -88,6 +88,13 @@ impl<S: Slot, X: Status> Key<S, X> {
         let (held, cells) = stack.parts();
         incoming.write(held, self.bit, (self.cell_mut)(cells));
     }
+
+    /// Changes the state of a status that is held. A spent one ends it.
+    #[inline]
+    pub(crate) fn set_state(&self, stack: &mut impl Stack<Slots = S>, state: X::State) {
+        (self.cell_mut)(stack.parts().1).state = state;
+        stack.release(if X::is_spent(state) { self.bit } else { 0 });
+    }
 }
 
 /// The status that refused another.

@@ -119,7 +119,7 @@ impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Effects<S, 
 
     /// Removes each held status that `matches` picks, and returns how many there were.
     pub fn dispel(&mut self, matches: impl FnMut(&StatusInfo) -> bool) -> u32 {
-        let picked = self.picked(matches);
+        let picked = self.picked(self.held, matches);
         self.release(picked);
         picked.count_ones()
     }

@@ -175,7 +175,7 @@ impl<R: Rules> Battle<R> {
     }
 }
 
-/// # Time
+/// # Costs
 impl<R: Rules> Ctx<'_, R> {
     /// Sets what this entity's present action costs, whatever the [schedule](Schedule::cost) says.
     /// In `turn_start` that is the turn's first action, and in `turn_end` its last.
@@ -186,7 +186,10 @@ impl<R: Rules> Ctx<'_, R> {
     pub fn set_cost(&mut self, cost: Ratio) -> bool {
         self.unbooked_actor() == Some(self.at) && self.view.battle.set_present_cost(Some(cost))
     }
+}
 
+/// # Delays
+impl<R: Rules, Who> Ctx<'_, R, Who> {
     /// Moves an entity's next turn `ticks` later, or if that is negative earlier, but not to before
     /// the next tick. If it has no turn booked, as in its own turn, its next wait changes.
     /// [`Event::Delayed`] reports any change.

@@ -1,8 +1,10 @@
 //! Every change to a battle. A file holds a rule, and the `Ctx` methods that offer it to a game.
 
+pub(crate) mod audience;
 mod booking;
 mod claims;
 pub(crate) mod ctx;
+mod endings;
 pub(crate) mod hit;
 pub(crate) mod pending;
 pub(crate) mod presence;

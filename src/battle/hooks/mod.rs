@@ -1,8 +1,10 @@
-//! A game's controllers and skills, and calling them.
+//! A game's controllers, directors and skills, and calling them.
 
 pub(crate) mod controller;
+pub(crate) mod director;
 pub(crate) mod dispatch;
 pub(crate) mod hearing;
+pub(crate) mod list;
 pub(crate) mod player;
 pub(crate) mod skill;
 pub(crate) mod written;

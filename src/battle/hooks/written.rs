@@ -1,12 +1,16 @@
-//! Telling which hooks a controller has written, from the types that they return.
+//! Telling which hooks a controller, a director or a status has written, from the types that they return.
 
 use core::{any::TypeId, marker::PhantomData};
 
-/// What [`turn_start`](crate::Controller::turn_start), [`turn_end`](crate::Controller::turn_end) and
-/// [`react`](crate::Controller::react) return. Write `-> impl Ran`, and return nothing.
+use crate::battle::state::listens::Wants;
+
+/// What a hook returns if the engine must know whether it is written. Write `-> impl Ran`, and return
+/// nothing.
 ///
-/// A hook that is left out returns another type. So the compiler knows which hooks a controller has,
-/// and the engine does no work for the rest.
+/// Those hooks are a controller's [`turn_start`](crate::Controller::turn_start),
+/// [`turn_end`](crate::Controller::turn_end) and [`react`](crate::Controller::react), and all of
+/// [`Director`](crate::Director) and [`Reacts`](crate::Reacts). One that is left out returns another type.
+/// So the compiler knows which there are, and the engine does no work for the rest.
 #[diagnostic::on_unimplemented(
     message = "a hook returns nothing, but this one returns `{Self}`",
     label = "end the hook's last line with `;`"
@@ -39,17 +43,18 @@ impl Origin for <fn() -> ! as Returns>::Output {}
 #[diagnostic::do_not_recommend]
 impl Ran for <fn() -> ! as Returns>::Output {}
 
-/// What the default body of one hook of the controller `C` returns. It names both, because a
-/// written hook may end with a call to another hook or another controller, and return what that does.
+/// What the default body of one hook of the type `C` returns. It names both, because a
+/// written hook may end with a call to another hook or another type's, and return what that does.
 pub(super) struct Unwritten<C: ?Sized, Hook>(PhantomData<Hook>, PhantomData<C>);
 
 impl<C: ?Sized + 'static, Hook: 'static> Unwritten<C, Hook> {
     pub const NEW: Self = Self(PhantomData, PhantomData);
 
-    /// Whether `hook` is the default body. It looks only at types, so it compiles to a constant.
+    /// `wants`, or nothing if `hook` is the default body. It looks only at types, so it compiles to a
+    /// constant.
     #[inline]
-    pub fn is<Arguments, T: Ran>(_hook: impl FnOnce(&'static mut C, Arguments) -> T) -> bool {
-        T::default_of() == Some(TypeId::of::<Self>())
+    pub fn or<Arguments, T: Ran>(_hook: impl FnOnce(Arguments) -> T, wants: Wants) -> Wants {
+        if T::default_of() == Some(TypeId::of::<Self>()) { Wants::NOTHING } else { wants }
     }
 }
 

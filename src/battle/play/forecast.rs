@@ -24,7 +24,8 @@ use crate::{
 const MAX_EMPTY_ROUNDS: u32 = 1_024;
 
 impl<R: Rules> Battle<R> {
-    /// Those who have a turn to come in this round, in order.
+    /// Those who have a turn to come in this round, in order. That is fixed after the directors'
+    /// [`round_start`](crate::Director::round_start).
     ///
     /// Under a [schedule](crate::schedule) it lists the turns that are booked, so each entity once
     /// at most. Plans change the order only when the round's last is given.
@@ -48,7 +49,8 @@ impl<R: Rules> Battle<R> {
                 .or_else(|| Some(self.forecast(Ratio::ONE).next()?.1));
         }
         self.order.waiting(&self.roster).next().or_else(|| {
-            let goes_on = self.outcome().is_none() && self.round() < self.settings.round_limit;
+            let goes_on =
+                self.outcome().is_none() && self.ordered_rounds() < self.settings.round_limit;
             let living = self.entities().filter(|entity| goes_on && entity.is_up());
             living.min_by_key(|entity| Reverse(entity.spd()))
         })
@@ -57,7 +59,10 @@ impl<R: Rules> Battle<R> {
     /// Who has the next turn under a schedule, if that is in this round and no newcomer waits to be
     /// booked. A forecast would find the same, but it copies the battle.
     fn first_in_round(&self) -> Option<usize> {
-        let agenda = self.agenda.get().filter(|agenda| agenda.arrivals.is_empty())?;
+        let agenda = self
+            .agenda
+            .get()
+            .filter(|agenda| agenda.arrivals.is_empty() && !self.clock.is_opening)?;
         let first = self.first_due();
         let Some(at) = self.unbooked_actor() else { return first };
         let cost = TurnCost { present: Some(Ratio::ONE), ..agenda.cost }.total();
@@ -97,13 +102,18 @@ impl<R: Rules> Battle<R> {
         rounds.into_iter().flatten().chain(booked.into_iter().flatten())
     }
 
+    /// The rounds whose order has been fixed.
+    fn ordered_rounds(&self) -> u32 {
+        self.round() - u32::from(self.clock.is_opening)
+    }
+
     fn forecast_rounds(&self) -> impl Iterator<Item = (u64, &Entity<R>)> {
         let living = self.entities().filter(|entity| entity.is_up());
         let mut order: SmallVec<[_; INLINE]> = living.collect();
         order.sort_unstable_by_key(|entity| (Reverse(entity.spd()), entity.id()));
         // In the middle of a step no one may be up, and the rounds would all be empty.
         let last = if order.is_empty() { 0 } else { self.settings.round_limit };
-        let later = (self.tick() + 1..=last.into())
+        let later = (u64::from(self.ordered_rounds()) + 1..=last.into())
             .flat_map(move |round| iter::repeat(round).zip(order.clone()));
         iter::repeat(self.tick()).zip(self.order.waiting(&self.roster)).chain(later)
     }
@@ -112,6 +122,9 @@ impl<R: Rules> Battle<R> {
         let mut copy = self.copy();
         copy.dice = Dice::new(Luck::Low);
         copy.book_arrivals();
+        if self.clock.is_opening {
+            copy.book_round();
+        }
         if self.clock.turn.is_some() || self.picked().is_some() {
             copy.set_present_cost(Some(cost));
         }

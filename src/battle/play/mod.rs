@@ -1,11 +1,13 @@
 //! When things happen: a battle is rounds of turns, and a turn is steps.
 
 mod action;
+mod directing;
 pub(crate) mod engine;
 mod forecast;
 mod outcome;
 mod planning;
 pub(crate) mod prompt;
+mod reactions;
 mod round;
 pub(crate) mod setup;
 pub(crate) mod step;

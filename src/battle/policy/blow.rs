@@ -3,6 +3,7 @@
 //! ```text
 //! launch    spread ─▶ multiply
 //! cover     who takes it
+//! deflect   whether it is stopped, or turned back
 //! rule      accuracy ─▶ formula
 //! receive   scale ─▶ absorb ─▶ prevent ─▶ land ─▶ reflect
 //! ```
@@ -14,7 +15,7 @@ use crate::{
         state::{battle::Battle, roster::entity::Entity, rulings::Ruling},
     },
     chance::{Dice, Rolls},
-    damage::{DamageEvent, HitKind, Strike, Tags},
+    damage::{DamageEvent, Deflect, HitKind, Strike, Tags},
     effects::stack::Stack,
     pipeline::{
         hit::Hit,
@@ -68,6 +69,22 @@ impl<R: Rules> Battle<R> {
 }
 
 impl<R: Rules> Blow<'_, R> {
+    /// The blow as it goes on, and how its target turns it aside, if it does.
+    #[inline(always)]
+    pub(crate) fn deflect(self) -> (Self, Option<Deflect>) {
+        match self.battle.ask_referee(Ruling::Deflects, || R::Referee::deflects(&self)).flatten() {
+            Some(Deflect::Back) if self.attacker.id() == self.target.id() => (self, None),
+            how @ Some(Deflect::Back) => (Self { target: self.attacker, ..self }, how),
+            how => (self, how),
+        }
+    }
+
+    /// One that is turned back on an attacker who has fallen ends there too.
+    #[inline(always)]
+    pub(crate) fn is_stopped(&self, deflected: Option<Deflect>) -> bool {
+        deflected.is_some_and(|how| how != Deflect::Back || !self.target.is_up())
+    }
+
     #[inline(always)]
     pub(crate) fn accuracy(&self) -> Ratio {
         let asked = self.battle.ask_referee(Ruling::Accuracy, || R::Referee::accuracy(self));

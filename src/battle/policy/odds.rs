@@ -10,7 +10,7 @@ use crate::{
         state::{battle::Battle, id::EntityId},
     },
     chance::{Rolls, odds::Odds},
-    damage::{DamageEvent, HitKind, Strike},
+    damage::{DamageEvent, Deflect, HitKind, Strike},
 };
 
 /// What came of a strike, in one of its [ways](Odds).
@@ -18,16 +18,19 @@ use crate::{
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct StrikeResult {
-    /// Who takes it: the target, or an entity that [covers](crate::Referee::cover) the target.
+    /// Who takes it: the target, an entity that [covers](crate::Referee::cover) the target, or the attacker if
+    /// it is turned back.
     pub target: EntityId,
-    /// The hit, or `None` for a miss.
+    /// The hit, or `None` if the blow misses or is stopped.
     pub hit: Option<DamageEvent>,
     /// Whether it takes the last of that entity's HP.
     pub fells: bool,
+    /// How it is [turned aside](crate::Referee::deflects), if it is.
+    pub deflected: Option<Deflect>,
 }
 
 impl StrikeResult {
-    /// The HP that it takes, which is 0 for a miss.
+    /// The HP that it takes, which is 0 with no hit.
     #[inline]
     pub fn lost(&self) -> u32 {
         self.hit.map_or(0, |hit| hit.lost)
@@ -66,10 +69,12 @@ impl<R: Rules> Battle<R> {
             let launched = blow::launch(attacker, aim.kind, strike, self.settings.spread, dice);
             let (target, attack) = (&self.roster[at], launched.attack());
             let blow = Blow { battle: self, attacker, target, kind: aim.kind, strike, attack };
-            let (blow, _) = self.cover(aim, blow);
-            let hit = blow.rule(&mut Rolls(dice)).map(|formula| blow.rehearse(launched, formula));
+            let (blow, deflected) = self.cover(aim, blow).0.deflect();
+            let formula =
+                if blow.is_stopped(deflected) { None } else { blow.rule(&mut Rolls(dice)) };
+            let hit = formula.map(|formula| blow.rehearse(launched, formula));
             let fells = hit.is_some_and(|hit| hit.lost == blow.target.hp);
-            StrikeResult { target: blow.target.id(), hit, fells }
+            StrikeResult { target: blow.target.id(), hit, fells, deflected }
         }))
     }
 }

@@ -12,7 +12,7 @@ use crate::{
         state::{battle::Battle, id::EntityId},
     },
     chance::{Dice, Luck, Rolls},
-    damage::{DamageEvent, HitKind, Strike},
+    damage::{DamageEvent, Deflect, HitKind, Strike},
     ratio::Ratio,
 };
 
@@ -23,8 +23,8 @@ use crate::{
 /// a larger one. Past 512 combinations it tries those of the first rolls, and all at their highest. So
 /// dice that explode have a very high end: cap them in the formula.
 ///
-/// A referee may base cover or accuracy on [`Blow::attack`], which the spread varies. `target` and
-/// `accuracy` are then those of the highest attack, and both ends are hits on that target.
+/// A referee may base cover, deflection or accuracy on [`Blow::attack`], which the spread varies. `target`,
+/// `deflected` and `accuracy` are then those of the highest attack, and both ends are hits on that target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -35,8 +35,12 @@ pub struct Preview {
     pub high: DamageEvent,
     /// The chance that it hits, up to 100%.
     pub accuracy: Ratio,
-    /// Who takes it: the target, or an entity that [covers](crate::Referee::cover) the target.
+    /// Who takes it: the target, an entity that [covers](crate::Referee::cover) the target, or the attacker if
+    /// it is turned back.
     pub target: EntityId,
+    /// How it is [turned aside](crate::Referee::deflects), if it is. A blow that is stopped has an accuracy
+    /// of 0%, and no damage at either end.
+    pub deflected: Option<Deflect>,
 }
 
 impl<R: Rules> Battle<R> {
@@ -87,7 +91,13 @@ impl<R: Rules> Battle<R> {
             .map(|end| blow::launch(attacker, aim.kind, strike, spread, &mut luck(end)));
         let (target, attack) = (&self.roster[at], strongest.attack());
         let blow = Blow { battle: self, attacker, target, kind: aim.kind, strike, attack };
-        let (blow, _) = self.cover(aim, blow);
+        let (blow, deflected) = self.cover(aim, blow).0.deflect();
+        let target = blow.target.id();
+        if blow.is_stopped(deflected) {
+            let [low, high] = [weakest, strongest]
+                .map(|hit| DamageEvent::begin(aim.kind, Strike { power: hit.attack(), ..strike }));
+            return Some(Preview { low, high, accuracy: Ratio::ZERO, target, deflected });
+        }
 
         let mut ends: Option<[DamageEvent; 2]> = None;
         for launched in [Some(weakest).filter(|hit| hit.attack() != attack), Some(strongest)]
@@ -107,7 +117,7 @@ impl<R: Rules> Battle<R> {
             }
         }
         let [low, high] = ends?;
-        Some(Preview { low, high, accuracy: blow.accuracy(), target: blow.target.id() })
+        Some(Preview { low, high, accuracy: blow.accuracy(), target, deflected })
     }
 }
 

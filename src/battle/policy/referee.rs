@@ -8,7 +8,7 @@ use crate::{
         },
     },
     chance::Rolls,
-    damage::{HitKind, Strike, Tags},
+    damage::{Deflect, HitKind, Strike, Tags},
     effects::status::StatusInfo,
     pipeline::pass::{Mode, after_armour},
     ratio::Ratio,
@@ -17,7 +17,8 @@ use crate::{
 /// A game's own rules for hits, statuses and actions. Name the type in [`rules!`](crate::rules), as
 /// `type Referee = Mine;`.
 ///
-/// Every strike goes through [`cover`](Self::cover), [`accuracy`](Self::accuracy) and
+/// Every strike goes through [`cover`](Self::cover), [`deflects`](Self::deflects),
+/// [`accuracy`](Self::accuracy) and
 /// [`damage`](Self::damage), in that order: an Attack, a skill's, an announced move's, a counter and
 /// a preview. Reflected and indirect damage do not.
 ///
@@ -80,6 +81,13 @@ pub trait Referee<R: Rules> {
         None
     }
 
+    /// Whether the blow's target turns it aside. It is asked once for a blow, after any cover, and for a
+    /// strike on many too. [`Event::Deflected`](crate::Event::Deflected) reports it.
+    #[inline]
+    fn deflects(blow: &Blow<'_, R>) -> Option<Deflect> {
+        None
+    }
+
     /// The chance that the blow hits. Below 100% it is drawn, once. A blow on oneself can miss too.
     ///
     /// A miss is no hit: it touches no status, and [`Event::Missed`](crate::Event::Missed) reports
@@ -100,7 +108,7 @@ pub trait Referee<R: Rules> {
     }
 
     /// Whether `target` resists a status that `source` applies. It is not asked about a buff that an
-    /// entity gives itself, such as a boss's shield.
+    /// entity gives itself, such as a boss's shield. A [`Scene`](crate::Scene) has no entity, so there `source` is the target.
     ///
     /// It is asked only about a status that would take effect, and before the target's own statuses
     /// may [refuse](crate::Status::refuses) it. Joining, loading and Defend are never resisted.
@@ -125,6 +133,13 @@ pub trait Referee<R: Rules> {
     #[inline]
     fn allows(user: &Entity<R>, action: Action<R>, battle: &Battle<R>, usual: bool) -> bool {
         usual
+    }
+
+    /// Which bearer of a status goes first at a [round's end](crate::Reacts::on_round_end): the highest, with
+    /// ties in joining order. For the fastest first, return `bearer.spd().into()`.
+    #[inline]
+    fn precedence(bearer: &Entity<R>, status: &StatusInfo, battle: &Battle<R>) -> i64 {
+        0
     }
 }
 

@@ -10,7 +10,9 @@ use super::{
     state::{agenda::MaybeAgenda, listens::Wants},
 };
 // Earlier layers call what the bounds below promise, and take the traits from here.
-pub(super) use super::hooks::{controller::Controller, skill::Skill};
+pub(super) use super::hooks::{
+    controller::Controller, director::Director, list::Member, skill::Skill,
+};
 use crate::effects::{
     layout::{find::Key, slot::Slot},
     stack::Stack,
@@ -46,6 +48,9 @@ pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + '
 
     /// The order of turns.
     type Schedule: Schedule<Self>;
+
+    /// The battle's own code and the statuses that react, in the order in which they run.
+    type Director: Director<Self>;
 
     // What a battle keeps for the schedule.
     #[doc(hidden)]

@@ -13,6 +13,7 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 #[derive(Clone, Copy)]
 pub(crate) enum Ruling {
     Cover,
+    Deflects,
     Accuracy,
     Damage,
     Allows,

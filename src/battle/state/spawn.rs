@@ -179,7 +179,7 @@ impl<R: Rules> Entity<R> {
     pub fn carry(&self) -> Spawn<R> {
         let spawn =
             Spawn::new(self.name.clone(), self.base_stats()).hp(self.hp).data(self.data.clone());
-        let copy_of = (self.has_controller() && self.controller().is_none()).then_some(self.id());
+        let copy_of = self.awaits_controller().then_some(self.id());
         Spawn { controller: self.controller().cloned(), copy_of, ..spawn }
     }
 

@@ -90,6 +90,12 @@ impl<S: Slot, X: Status> Key<S, X> {
         self.held_cell(stack).map(|cell| cell.state)
     }
 
+    /// The state that it has, or had as it ended.
+    #[inline]
+    pub(crate) fn last_state(&self, stack: &impl Stack<Slots = S>) -> X::State {
+        (self.cell)(stack.cells()).state
+    }
+
     #[inline]
     pub(in crate::effects) fn held_cell<'a>(
         &self,

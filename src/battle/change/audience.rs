@@ -1,0 +1,132 @@
+//! Queueing an event for the directors and statuses that hear it.
+
+use core::mem;
+
+use super::{
+    ctx::Ctx,
+    pending::{Members, Pending, Reaction},
+    view::BattleMut,
+};
+use crate::{
+    battle::{
+        report::{event::Event, sink::Sink},
+        rules::Rules,
+        state::{
+            battle::Battle,
+            listens::{Kind, Wants, Whose},
+            roster::{entity::Presence, groups::Group},
+        },
+    },
+    effects::stack::Layout,
+};
+
+/// Why statuses ended, which decides what they still hear.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// A hit or a refusal spent them. They hear all that waits for them, and then their end.
+    Spent,
+    /// Their bearer fell, and now rises without them. They hear all that waits, which ends with the fall.
+    Fall,
+    /// They hear only their end.
+    Other,
+}
+
+impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
+    /// False if nothing in the list hears this kind of event about the entity `at`, whose statuses in
+    /// `ending` count as held.
+    #[inline(always)]
+    pub(super) fn list_may_hear(&self, at: usize, kind: Kind, ending: u64) -> bool {
+        let (roster, others) = (&self.battle.roster, Wants::about_others(kind));
+        let held = roster[at].effects.held() | ending;
+        Battle::<R>::list_wants_any(held, Wants::event(kind, Whose::Own))
+            || (Battle::<R>::list_wants_any(u64::MAX, others) && roster.anyone_wants(others))
+    }
+
+    /// Queues `event` for the list, from left to right. A status hears it first on the entity that it is
+    /// about, and then on other bearers in joining order.
+    #[inline(never)]
+    pub(super) fn tell_list(&mut self, at: usize, kind: Kind, ending: u64, event: &Event<R>) {
+        let (roster, pending) = (&self.battle.roster, &mut *self.pending);
+        let side = roster[at].side();
+        let held = match roster[at].presence() {
+            Presence::Up => roster[at].effects.held() | ending,
+            Presence::Reserve => 0,
+            Presence::Fallen | Presence::Fled | Presence::Dismissed => ending,
+        };
+
+        // Members that hear it one after another share an entry of the queue.
+        let (mut place, mut members) = (0, Members::NONE);
+        let flush = |pending: &mut Pending<R>, members: &mut Members| {
+            let members = mem::replace(members, Members::NONE);
+            if members != Members::NONE {
+                pending.enqueue(at, || Reaction::Listed(members, *event));
+            }
+        };
+        Battle::<R>::for_each_member(
+            #[inline(always)]
+            |member| {
+                if Members::starts_anew(place) {
+                    flush(pending, &mut members);
+                }
+                if member.wants.any_of(Wants::event(kind, Whose::Own))
+                    && (member.bit == 0 || member.bit & held != 0)
+                {
+                    members = members.with(place);
+                }
+                if member.wants.any_of(Wants::about_others(kind)) {
+                    let mut hearers =
+                        roster.members(Group::watching(side, kind)).filter(|&other| {
+                            let bearer = &roster[other];
+                            other != at
+                                && bearer.effects.held() & member.bit != 0
+                                && member
+                                    .wants
+                                    .any_of(Wants::event(kind, bearer.relation_to_side(side)))
+                        });
+                    if let Some(first) = hearers.next() {
+                        flush(pending, &mut members);
+                        if pending
+                            .enqueue(first, || Reaction::Listed(Members::NONE.with(place), *event))
+                        {
+                            hearers.for_each(|hearer| pending.echo(hearer, side));
+                        }
+                    }
+                }
+                place += 1;
+            },
+        );
+        flush(pending, &mut members);
+    }
+
+    /// Runs `report`, which reports the end of the entity's statuses in `mask`, and notes what is to
+    /// become of the events that wait for them.
+    #[inline(always)]
+    pub(super) fn end_statuses(
+        &mut self,
+        at: usize,
+        mask: u64,
+        cause: Cause,
+        report: impl FnOnce(&mut Self),
+    ) {
+        let mask = mask & Battle::<R>::REACTING;
+        self.battle.roster.note_reacting(at, mask);
+        let cancelled = if mask != 0 && cause == Cause::Other { self.pending.queued() } else { 0 };
+        report(self);
+        if mask != 0 && self.pending.has_reactions() {
+            self.pending.note_ending(at, mask, cancelled, self.battle.roster[at].effects);
+        }
+    }
+}
+
+impl<R: Rules, Who> Ctx<'_, R, Who> {
+    /// The stack in which the status `bit` of the entity `at` has its state, for the present reaction.
+    /// `None` if it is not to hear that after all.
+    #[inline]
+    pub(crate) fn stack_that_hears(&self, at: usize, bit: u64) -> Option<&R::Effects> {
+        let bearer = &self.roster[at];
+        if bearer.presence() == Presence::Reserve {
+            return None;
+        }
+        self.view.pending.stack_that_hears(at, bit, &bearer.effects)
+    }
+}

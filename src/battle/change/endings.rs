@@ -1,0 +1,48 @@
+//! Statuses that have ended while reactions wait for them.
+//!
+//! Looking through the queue at each ending would make one strike on a crowd take time in proportion to
+//! its square. So an ending is noted here, and a reaction looks it up when its time comes.
+
+use smallvec::SmallVec;
+
+use crate::battle::{rules::Rules, state::list::INLINE};
+
+/// Sorted by bearer, and for each bearer oldest first.
+pub(super) struct Endings<R: Rules>(SmallVec<[Ending<R>; INLINE]>);
+
+/// Reactions are named here by their places in the queue.
+pub(super) struct Ending<R: Rules> {
+    pub bearer: usize,
+    /// The statuses that ended.
+    pub mask: u64,
+    /// They hear no reaction before this one.
+    pub from: usize,
+    /// The reactions from this one on are for statuses that were applied since.
+    pub until: usize,
+    /// The stack as they left it, since applying one again overwrites its state.
+    pub stack: R::Effects,
+}
+
+impl<R: Rules> Endings<R> {
+    #[inline]
+    pub fn new() -> Self {
+        Self(SmallVec::new())
+    }
+
+    #[inline(never)]
+    pub fn note(&mut self, ending: Ending<R>) {
+        self.0.insert(self.0.partition_point(|other| other.bearer <= ending.bearer), ending);
+    }
+
+    /// The ending of the status for which the reaction at `place` was queued, if it has ended.
+    #[inline]
+    pub fn find(&self, bearer: usize, bit: u64, place: usize) -> Option<&Ending<R>> {
+        let first = self.0.partition_point(|it| (it.bearer, it.until) <= (bearer, place));
+        self.0[first..].iter().take_while(|it| it.bearer == bearer).find(|it| it.mask & bit != 0)
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+}

@@ -1,0 +1,184 @@
+//! The rules' list of directors and statuses that react, as the engine walks it.
+//!
+//! A walk hands a closure each [`Member`] in turn. All of it is inlined, so a member is a constant: its
+//! hook is called directly, and a member that has no such hook leaves no code.
+
+use core::marker::PhantomData;
+
+use super::{
+    director::{Director, Reacts},
+    dispatch::{OnEvent, OnStart, OnTurnEnd, OnTurnStart},
+    written::{Ran, Unwritten},
+};
+use crate::{
+    battle::{
+        change::ctx::{Ctx, Scene},
+        report::event::Event,
+        rules::{Has, Rules},
+        state::listens::Wants,
+    },
+    effects::{layout::slot::for_tuples, status::Status},
+};
+
+/// Which hook of a member to run.
+#[derive(Clone, Copy)]
+pub(crate) enum Cue<'a, R: Rules> {
+    Start,
+    RoundStart,
+    TurnStart,
+    TurnEnd,
+    RoundEnd,
+    Event(&'a Event<R>),
+}
+
+pub(super) struct OnRoundStart;
+
+pub(super) struct OnRoundEnd;
+
+/// A director, or a status that reacts.
+#[expect(missing_debug_implementations, reason = "no game sees one")]
+pub struct Member<R: Rules> {
+    /// A status's bit in the stack, or 0 for a director.
+    pub(crate) bit: u64,
+    /// The hooks that it has written, and the events that it hears. To a director, all are its own.
+    pub(crate) wants: Wants,
+    /// Runs a hook. The index is that of the bearer, or of the entity whose turn it is.
+    pub(crate) run: fn(&mut Scene<'_, R>, usize, Cue<'_, R>),
+}
+
+impl<R: Rules> Member<R> {
+    #[inline(always)]
+    pub(super) fn director<D: Director<R>>() -> Self {
+        let react = |(scene, event)| D::react(scene, event);
+        let wants = Unwritten::<D, OnStart>::or(D::start, Wants::START)
+            .and(Unwritten::<D, OnRoundStart>::or(D::round_start, Wants::ROUND_START))
+            .and(Unwritten::<D, OnTurnStart>::or(D::turn_start, Wants::TURN_START))
+            .and(Unwritten::<D, OnTurnEnd>::or(D::turn_end, Wants::TURN_END))
+            .and(Unwritten::<D, OnRoundEnd>::or(D::round_end, Wants::ROUND_END))
+            .and(Unwritten::<D, OnEvent<R>>::or(react, Wants::kinds(D::hears())));
+        Self { bit: 0, wants, run: run_director::<R, D> }
+    }
+
+    #[inline(always)]
+    fn status<X: Reacts<R>>() -> Self
+    where
+        R: Has<X>,
+    {
+        let turn_start = |(state, ctx)| X::on_turn_start(state, ctx);
+        let turn_end = |(state, ctx)| X::on_turn_end(state, ctx);
+        let round_end = |(state, ctx)| X::on_round_end(state, ctx);
+        let react = |(state, ctx, event)| <X as Reacts<R>>::react(state, ctx, event);
+        let wants = Unwritten::<X, OnTurnStart>::or(turn_start, Wants::TURN_START)
+            .and(Unwritten::<X, OnTurnEnd>::or(turn_end, Wants::TURN_END))
+            .and(Unwritten::<X, OnRoundEnd>::or(round_end, Wants::ROUND_END))
+            .and(Unwritten::<X, OnEvent<R>>::or(react, Wants::events(<X as Reacts<R>>::hears())));
+        Self { bit: <R as Has<X>>::KEY.bit, wants, run: run_status::<R, X> }
+    }
+}
+
+#[inline(always)]
+fn run_director<R: Rules, D: Director<R>>(scene: &mut Scene<'_, R>, at: usize, cue: Cue<'_, R>) {
+    match cue {
+        Cue::Start => _ = D::start(scene),
+        Cue::RoundStart => _ = D::round_start(scene),
+        Cue::TurnStart => scene.act_as(at, |ctx| _ = D::turn_start(ctx)),
+        Cue::TurnEnd => scene.act_as(at, |ctx| _ = D::turn_end(ctx)),
+        Cue::RoundEnd => _ = D::round_end(scene),
+        Cue::Event(event) => _ = D::react(scene, event),
+    }
+}
+
+#[inline(always)]
+fn run_status<R: Has<X>, X: Reacts<R>>(scene: &mut Scene<'_, R>, at: usize, cue: Cue<'_, R>) {
+    let key = <R as Has<X>>::KEY;
+    let state = match cue {
+        Cue::Event(_) => scene.stack_that_hears(at, key.bit).map(|stack| key.last_state(stack)),
+        _ => key.get(&scene.roster[at].effects),
+    };
+    let Some(state) = state else { return };
+    scene.act_as(at, |ctx| match cue {
+        Cue::Start | Cue::RoundStart => {}
+        Cue::TurnStart => _ = X::on_turn_start(state, ctx),
+        Cue::TurnEnd => _ = X::on_turn_end(state, ctx),
+        Cue::RoundEnd => _ = X::on_round_end(state, ctx),
+        Cue::Event(event) => _ = <X as Reacts<R>>::react(state, ctx, event),
+    });
+}
+
+/// The hooks of a tuple or of a status as a director. The engine walks the list and never calls them. For a
+/// game that did, they would do nothing, so such a call does not compile.
+macro_rules! no_hooks {
+    () => {
+        no_hooks! {
+            start(Scene);
+            round_start(Scene);
+            turn_start(Ctx);
+            turn_end(Ctx);
+            round_end(Scene);
+            react(Scene, Event);
+        }
+    };
+    ($($hook:ident($ctx:ident $(, $event:ident)?);)*) => {$(
+        fn $hook(_: &mut $ctx<'_, R> $(, _: &$event<R>)?) -> impl Ran {
+            const { assert!(size_of::<R>() == usize::MAX, "only `type Director` in `rules!` can run a tuple or a status") }
+        }
+    )*};
+}
+
+/// A status that reacts takes its place in the list as a director does.
+#[diagnostic::do_not_recommend]
+impl<R: Has<X>, X: Status + Reacts<R>> Director<R> for X {
+    const __STATUSES: u64 = <R as Has<X>>::KEY.bit;
+
+    no_hooks!();
+
+    #[inline(always)]
+    fn __for_each(visit: &mut impl FnMut(Member<R>)) {
+        visit(Member::status::<X>());
+    }
+}
+
+macro_rules! tuple_director {
+    ($($member:ident $index:tt)*) => {
+        /// Its members run from left to right.
+        #[allow(unused)]
+        impl<R: Rules, $($member: Director<R>),*> Director<R> for ($($member,)*) {
+            const __IS_EMPTY: bool = true $(&& $member::__IS_EMPTY)*;
+            const __STATUSES: u64 = each_once(&[$($member::__STATUSES),*]);
+
+            no_hooks!();
+
+            #[inline(always)]
+            fn __for_each(visit: &mut impl FnMut(Member<R>)) {
+                $($member::__for_each(visit);)*
+            }
+        }
+    };
+}
+
+tuple_director!();
+for_tuples!(tuple_director);
+
+const fn each_once(masks: &[u64]) -> u64 {
+    let [first, rest @ ..] = masks else { return 0 };
+    let rest = each_once(rest);
+    assert!(*first & rest == 0, "a status is in `type Director` twice");
+    *first | rest
+}
+
+/// Lets `rules!` ask whether the status `X` reacts: an inherent constant goes before a trait's.
+#[derive(Debug)]
+pub struct Probe<R, X>(PhantomData<(R, X)>);
+
+impl<R: Has<X>, X: Reacts<R>> Probe<R, X> {
+    /// Whether the rules leave it off their list.
+    pub const IS_UNLISTED: bool = R::Director::__STATUSES & <R as Has<X>>::KEY.bit == 0;
+}
+
+/// What a [`Probe`] says of a status that does not react.
+pub trait DoesNotReact {
+    /// It has no place in the list.
+    const IS_UNLISTED: bool = false;
+}
+
+impl<R, X> DoesNotReact for Probe<R, X> {}

@@ -1,0 +1,153 @@
+//! Running the rules' list of directors and statuses that react.
+
+use core::{cmp::Reverse, ops::ControlFlow::Continue};
+
+use smallvec::SmallVec;
+
+use super::{reactions::Chain, step::Flow};
+use crate::{
+    battle::{
+        change::{ctx::Call, pending::Members, view::BattleMut},
+        hooks::list::{Cue, Member},
+        policy::referee::Referee,
+        report::{event::Event, sink::Sink},
+        rules::Rules,
+        state::{battle::Battle, id::EntityId, list::INLINE, listens::Wants},
+    },
+    effects::{
+        stack::Layout,
+        upkeep::{Edge, Upkeep},
+    },
+};
+
+impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
+    /// The directors' start hooks. The outcome waits for those of the controllers.
+    pub(super) fn start_directors(&mut self) {
+        Battle::<R>::for_each_member(
+            #[inline(always)]
+            |member| {
+                if member.wants.any_of(Wants::START) {
+                    self.run_member(&member, 0, Cue::Start);
+                    self.end_start_step(0);
+                }
+            },
+        );
+    }
+
+    #[inline(never)]
+    pub(super) fn direct_round_start(&mut self) -> Flow {
+        let mut flow = Continue(());
+        self.battle.clock.leave_turn();
+        self.battle.clock.is_opening = true;
+        Battle::<R>::for_each_member(
+            #[inline(always)]
+            |member| {
+                if member.wants.any_of(Wants::ROUND_START) && flow.is_continue() {
+                    self.run_member(&member, 0, Cue::RoundStart);
+                    flow = self.end_step_between_turns(0);
+                }
+            },
+        );
+        self.battle.clock.is_opening = false;
+        flow
+    }
+
+    /// The list's part of one end of the turn of the entity `at`.
+    #[inline(always)]
+    pub(super) fn direct_turn(&mut self, at: usize, edge: Edge) -> Flow<usize> {
+        let (wanted, cue) = match edge {
+            Edge::Start => (Wants::TURN_START, Cue::TurnStart),
+            Edge::End => (Wants::TURN_END, Cue::TurnEnd),
+        };
+        let mut flow = Continue(at);
+        Battle::<R>::for_each_member(
+            #[inline(always)]
+            |member| {
+                if member.wants.any_of(wanted)
+                    && let Continue(at) = flow
+                    && (member.bit == 0 || self.battle.roster[at].effects.held() & member.bit != 0)
+                {
+                    self.run_member(&member, at, cue);
+                    flow = self.end_step(at);
+                }
+            },
+        );
+        flow
+    }
+
+    #[inline(always)]
+    pub(super) fn direct_round_end(&mut self) -> Flow {
+        let mut flow = Continue(());
+        Battle::<R>::for_each_member(
+            #[inline(always)]
+            |member| {
+                if member.wants.any_of(Wants::ROUND_END) && flow.is_continue() {
+                    flow = if member.bit == 0 {
+                        self.run_member(&member, 0, Cue::RoundEnd);
+                        self.end_step_between_turns(0)
+                    } else {
+                        self.bearers_in_order(member.bit).into_iter().try_for_each(|(_, id)| {
+                            let Some(at) = self.battle.roster.find_up(id) else {
+                                return Continue(());
+                            };
+                            self.run_member(&member, at, Cue::RoundEnd);
+                            self.end_step_between_turns(at)
+                        })
+                    };
+                }
+            },
+        );
+        flow
+    }
+
+    /// Those who are up and hold the status `bit`, each after its precedence.
+    #[inline(never)]
+    fn bearers_in_order(&self, bit: u64) -> SmallVec<[(Reverse<i64>, EntityId); INLINE]> {
+        let (battle, mut bearers, mut from) = (&*self.battle, SmallVec::new(), 0);
+        while let Some(at) = battle.roster.next_up(from) {
+            let bearer = &battle.roster[at];
+            if bearer.effects.held() & bit != 0 {
+                let precedence = R::Referee::precedence(bearer, &bearer.effects.info(bit), battle);
+                bearers.push((Reverse(precedence), bearer.id()));
+            }
+            from = at + 1;
+        }
+        bearers.sort_unstable();
+        bearers
+    }
+
+    /// Hands `event` to `members`. The statuses among them are those of the entity `at`.
+    #[inline(never)]
+    pub(super) fn hear_in_list(
+        &mut self,
+        at: usize,
+        members: Members,
+        event: &Event<R>,
+        chain: &mut Chain<'_, R>,
+    ) {
+        let mut place = 0;
+        Battle::<R>::for_each_member(
+            #[inline(always)]
+            |member| {
+                if member.wants.any_of(Wants::EVENTS) && members.has(place) && self.may_react(chain)
+                {
+                    self.run_member(&member, at, Cue::Event(event));
+                }
+                place += 1;
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn run_member(&mut self, member: &Member<R>, at: usize, cue: Cue<'_, R>) {
+        let call = match cue {
+            Cue::Event(event) => Call::React { event, wanted: None, is_down: false },
+            _ => Call::Plain,
+        };
+        self.with_scene(
+            call,
+            #[inline(always)]
+            |scene| (member.run)(scene, at, cue),
+        );
+    }
+}
