@@ -33,7 +33,16 @@ impl Referee<Refereed> for Restated {
     }
 }
 
-/// The same game, with one more line in each of its rules.
+/// Notes the last round that has ended, which is the least that a round hook could do.
+pub struct Chronicler;
+
+impl Director<Directed> for Chronicler {
+    fn round_end(scene: &mut Scene<Directed>) -> impl Ran {
+        *scene.shared_mut() = scene.round();
+    }
+}
+
+/// The same game, with a little more in each of its rules.
 macro_rules! games {
     ($($rules:ident $mind:ident { $($line:tt)* })*) => {$(
         rules! {
@@ -58,6 +67,7 @@ games! {
     Game Mind {}
     Refereed RefereedMind { type Referee = Restated; }
     Timed TimedMind { type Schedule = schedule::Timeline; }
+    Directed DirectedMind { type Director = Chronicler; type Shared = u32; }
 }
 
 /// Rules that have the four minibosses.
@@ -134,6 +144,17 @@ pub fn play_controlled(fight: &Fight) -> Ending {
 
 pub fn play_refereed(fight: &Fight) -> Ending {
     play_with::<Refereed>(fight, |hero| hero.controller(Hero), |battle| _ = battle.run(&mut ()))
+}
+
+pub fn play_directed(fight: &Fight) -> Ending {
+    play_with::<Directed>(
+        fight,
+        |hero| hero.controller(Hero),
+        |battle| {
+            battle.run(&mut ());
+            assert_eq!(*battle.shared() + 1, battle.round());
+        },
+    )
 }
 
 pub fn play_timeline(fight: &Fight) -> Ending {

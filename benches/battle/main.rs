@@ -8,6 +8,7 @@ mod fights;
 mod flat;
 mod library;
 mod questions;
+mod reacting;
 #[cfg(feature = "serde")]
 mod recording;
 mod scaling;
@@ -76,6 +77,7 @@ fn battle(criterion: &mut Criterion) {
     bench(group, "boxed", fights, |fight| boxed::play(fight, &mut boxed_events));
     bench(group, "engine_own_controller", fights, library::play_controlled);
     bench(group, "engine_refereed", fights, library::play_refereed);
+    bench(group, "engine_directed", fights, library::play_directed);
     bench_against(timeline::ending, group, "engine_timeline", fights, library::play_timeline);
     bench(group, "boxed_quiet", fights, boxed::play_quiet);
     search::both(group, fights);
@@ -90,6 +92,7 @@ fn battle(criterion: &mut Criterion) {
     scaling::all(group, fights);
     group.sample_size(30).measurement_time(Duration::from_secs(2));
     crowds::all(group);
+    reacting::all(group);
     #[cfg(feature = "serde")]
     recording::all(group);
 }

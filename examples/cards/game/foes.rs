@@ -2,7 +2,7 @@
 
 use miniboss::*;
 
-use super::{Game, KEEPER, Play, TUNED, statuses::*};
+use super::{Game, KEEPER, TUNED, statuses::*};
 use crate::moves::{CAPTAIN, CRAB, CRAB_WAKES, EEL, HP_ROLL, Move, Streak};
 
 fn begin(ctx: &mut Ctx<Game>, first: Move) {
@@ -47,9 +47,6 @@ impl Controller<Game> for Eel {
     }
 
     fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
-        if let Some(might) = ctx.me().status(Swell) {
-            ctx.gain(Might, might.cast_signed(), Lasts::Forever);
-        }
         self.0.draw(&EEL, |bound| ctx.roll(bound));
         announce(ctx, self.0.latest);
     }
@@ -88,14 +85,6 @@ impl Default for Captain {
 }
 
 impl Controller<Game> for Captain {
-    fn hears(&self) -> Listens {
-        if TUNED {
-            Listens::EVERYONE.only(Listens::ACTED)
-        } else {
-            Listens::EVERYONE | Listens::ACTED
-        }
-    }
-
     fn start(&mut self, ctx: &mut Ctx<Game>) {
         begin(ctx, self.0.latest);
     }
@@ -112,16 +101,6 @@ impl Controller<Game> for Captain {
     fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
         self.0.draw(&CAPTAIN, |bound| ctx.roll(bound));
         announce(ctx, self.0.latest);
-    }
-
-    fn react(&mut self, ctx: &mut Ctx<Game>, event: &Event<Game>) -> impl Ran {
-        if let Event::ActionBegan { action: Some(Action::Skill(Play::Card { card, .. })), .. } =
-            event
-            && card.is_trick()
-            && let Some(might) = ctx.me().status(Spite)
-        {
-            ctx.gain(Might, might.cast_signed(), Lasts::Forever);
-        }
     }
 }
 
@@ -162,9 +141,6 @@ impl Controller<Game> for Crab {
     }
 
     fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
-        if let Some(block) = ctx.me().status(Barnacles) {
-            ctx.gain(Shield, block, Lasts::UntilNextTurn);
-        }
         if self.is_awake {
             announce(ctx, CRAB[self.place]);
             self.place = (self.place + 1) % CRAB.len();

@@ -16,10 +16,6 @@ use crate::{
 pub struct Keeper;
 
 impl Controller<Game> for Keeper {
-    fn hears(&self) -> Listens {
-        if TUNED { Listens::STATUSES_APPLIED } else { Listens::OWN }
-    }
-
     fn turn_start(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
         ctx.shared_mut().energy = ENERGY;
         draw(ctx, DEALT);
@@ -31,18 +27,11 @@ impl Controller<Game> for Keeper {
             ctx.shared_mut().discard(Card::Jettison);
         }
         while let Some(card) = ctx.shared_mut().hand.pop() {
-            if card == Card::Kelp { salvage(ctx) } else { ctx.shared_mut().discard(card) }
-        }
-    }
-
-    fn react(&mut self, ctx: &mut Ctx<Game>, event: &Event<Game>) -> impl Ran {
-        if let Event::StatusApplied { status, .. } = event
-            && status.name == Shield::NAME
-            && let Some(damage) = ctx.me().status(Barbs)
-        {
-            let drawn = ctx.roll(ctx.living(Side::Enemies).count() as u32);
-            let foe = ctx.living(Side::Enemies).nth(drawn as usize).map(Entity::id);
-            foe.and_then(|foe| ctx.damage(foe, damage));
+            if card == Card::Kelp {
+                ctx.note(ctx.id(), Burnt(card))
+            } else {
+                ctx.shared_mut().discard(card)
+            }
         }
     }
 }
@@ -125,6 +114,16 @@ impl fmt::Display for Play {
     }
 }
 
+/// A note that a card has left the deck for this fight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Burnt(Card);
+
+impl fmt::Display for Burnt {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "burns {:?}.", self.0)
+    }
+}
+
 fn play(ctx: &mut Ctx<Game>, slot: u8, card: Card, foe: EntityId) {
     let piles = ctx.shared_mut();
     piles.hand.remove(slot.into());
@@ -175,19 +174,13 @@ fn play(ctx: &mut Ctx<Game>, slot: u8, card: Card, foe: EntityId) {
 /// Burns the card in `slot`, if there is one, and draws two.
 fn jettison(ctx: &mut Ctx<Game>, slot: Option<u8>) {
     if let Some(slot) = slot {
-        ctx.shared_mut().hand.remove(slot.into());
-        salvage(ctx);
+        let card = ctx.shared_mut().hand.remove(slot.into());
+        ctx.note(ctx.id(), Burnt(card));
     }
     draw(ctx, 2);
     let piles = ctx.shared_mut();
     piles.must_burn = false;
     piles.discard(Card::Jettison);
-}
-
-fn salvage(ctx: &mut Ctx<Game>) {
-    if let Some(block) = ctx.me().status(Salvage) {
-        ctx.gain(Shield, block, Lasts::UntilNextTurn);
-    }
 }
 
 fn draw(ctx: &mut Ctx<Game>, count: u32) {

@@ -10,7 +10,7 @@ use miniboss::*;
 pub use self::keeper::Play;
 use self::{
     foes::{Captain, Crab, Eel, Jelly},
-    keeper::Keeper,
+    keeper::{Burnt, Keeper},
     statuses::*,
 };
 use super::TUNED;
@@ -40,6 +40,8 @@ rules! {
         type Shared = Piles;
         type Telegraph = Move;
         type Referee = OnlyCards;
+        type Note = Burnt;
+        type Director = (Salvage, Barbs, Swell, Spite, Barnacles);
     }
 }
 

@@ -2,7 +2,9 @@
 
 use miniboss::*;
 
-/// Amounts that add up. The keeper or a foe reads them.
+use super::{Game, Play, TUNED, keeper::Burnt};
+
+/// Amounts that add up.
 macro_rules! amounts {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
         $(#[$doc])*
@@ -36,6 +38,64 @@ amounts! {
     Spite;
     /// Block, as each of its bearer's turns ends.
     Barnacles;
+}
+
+impl Reacts<Game> for Salvage {
+    fn hears() -> Listens {
+        if TUNED { Listens::OTHER_EVENTS } else { Listens::OWN }
+    }
+
+    fn react(block: u32, ctx: &mut Ctx<Game>, event: &Event<Game>) -> impl Ran {
+        if let Event::Noted { note: Burnt { .. }, .. } = event {
+            ctx.gain(Shield, block, Lasts::UntilNextTurn);
+        }
+    }
+}
+
+impl Reacts<Game> for Barbs {
+    fn hears() -> Listens {
+        if TUNED { Listens::STATUSES_APPLIED } else { Listens::OWN }
+    }
+
+    fn react(damage: u32, ctx: &mut Ctx<Game>, event: &Event<Game>) -> impl Ran {
+        if matches!(event, Event::StatusApplied { status, .. } if status.name == Shield::NAME) {
+            let foes = ctx.me().side().opposite();
+            let drawn = ctx.roll(ctx.living(foes).count() as u32);
+            let foe = ctx.living(foes).nth(drawn as usize).map(Entity::id);
+            foe.and_then(|foe| ctx.damage(foe, damage));
+        }
+    }
+}
+
+impl Reacts<Game> for Swell {
+    fn on_turn_end(might: u32, ctx: &mut Ctx<Game>) -> impl Ran {
+        ctx.gain(Might, might.cast_signed(), Lasts::Forever);
+    }
+}
+
+impl Reacts<Game> for Spite {
+    fn hears() -> Listens {
+        if TUNED {
+            Listens::EVERYONE.only(Listens::ACTED)
+        } else {
+            Listens::EVERYONE | Listens::ACTED
+        }
+    }
+
+    fn react(might: u32, ctx: &mut Ctx<Game>, event: &Event<Game>) -> impl Ran {
+        if let Event::ActionBegan { action: Some(Action::Skill(Play::Card { card, .. })), .. } =
+            event
+            && card.is_trick()
+        {
+            ctx.gain(Might, might.cast_signed(), Lasts::Forever);
+        }
+    }
+}
+
+impl Reacts<Game> for Barnacles {
+    fn on_turn_end(block: u32, ctx: &mut Ctx<Game>) -> impl Ran {
+        ctx.gain(Shield, block, Lasts::UntilNextTurn);
+    }
 }
 
 /// Bonuses that add up, and are debuffs below 0.

@@ -32,30 +32,52 @@ pub(crate) enum Cause {
 }
 
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
-    /// False if nothing in the list hears this kind of event about the entity `at`, whose statuses in
-    /// `ending` count as held.
+    /// Queues `event` for the list, from left to right. The statuses in `ending` count as held by the entity
+    /// `at`, which it is about.
     #[inline(always)]
-    pub(super) fn list_may_hear(&self, at: usize, kind: Kind, ending: u64) -> bool {
+    pub(super) fn tell_list(
+        &mut self,
+        at: usize,
+        kind: Kind,
+        ending: u64,
+        event: impl Fn() -> Event<R>,
+    ) {
         let (roster, others) = (&self.battle.roster, Wants::about_others(kind));
-        let held = roster[at].effects.held() | ending;
-        Battle::<R>::list_wants_any(held, Wants::event(kind, Whose::Own))
-            || (Battle::<R>::list_wants_any(u64::MAX, others) && roster.anyone_wants(others))
-    }
-
-    /// Queues `event` for the list, from left to right. A status hears it first on the entity that it is
-    /// about, and then on other bearers in joining order.
-    #[inline(never)]
-    pub(super) fn tell_list(&mut self, at: usize, kind: Kind, ending: u64, event: &Event<R>) {
-        let (roster, pending) = (&self.battle.roster, &mut *self.pending);
-        let side = roster[at].side();
         let held = match roster[at].presence() {
             Presence::Up => roster[at].effects.held() | ending,
             Presence::Reserve => 0,
             Presence::Fallen | Presence::Fled | Presence::Dismissed => ending,
         };
-
-        // Members that hear it one after another share an entry of the queue.
+        let is_watched =
+            Battle::<R>::list_wants_any(u64::MAX, others) && roster.anyone_wants(others);
+        if is_watched || !Members::span::<R>() {
+            if is_watched || Battle::<R>::list_wants_any(held, Wants::event(kind, Whose::Own)) {
+                self.aside().tell_list_in_parts(at, kind, held, &event());
+            }
+            return;
+        }
+        // One entry will do, so the event is built in the queue. Copying it there stalls the processor.
         let (mut place, mut members) = (0, Members::NONE);
+        Battle::<R>::for_each_member(
+            #[inline(always)]
+            |member| {
+                if member.hears_own(kind, held) {
+                    members = members.with(place);
+                }
+                place += 1;
+            },
+        );
+        if members != Members::NONE {
+            self.pending.enqueue(at, || Reaction::Listed(members, event()));
+        }
+    }
+
+    /// A status hears it first on the entity that it is about, which holds those in `held`, and then on
+    /// other bearers in joining order. Members that hear it one after another share an entry of the queue.
+    #[inline(never)]
+    fn tell_list_in_parts(&mut self, at: usize, kind: Kind, held: u64, event: &Event<R>) {
+        let (roster, pending) = (&self.battle.roster, &mut *self.pending);
+        let (side, mut place, mut members) = (roster[at].side(), 0, Members::NONE);
         let flush = |pending: &mut Pending<R>, members: &mut Members| {
             let members = mem::replace(members, Members::NONE);
             if members != Members::NONE {
@@ -65,12 +87,10 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         Battle::<R>::for_each_member(
             #[inline(always)]
             |member| {
-                if Members::starts_anew(place) {
+                if place % Members::RUN == 0 {
                     flush(pending, &mut members);
                 }
-                if member.wants.any_of(Wants::event(kind, Whose::Own))
-                    && (member.bit == 0 || member.bit & held != 0)
-                {
+                if member.hears_own(kind, held) {
                     members = members.with(place);
                 }
                 if member.wants.any_of(Wants::about_others(kind)) {

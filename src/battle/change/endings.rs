@@ -3,12 +3,18 @@
 //! Looking through the queue at each ending would make one strike on a crowd take time in proportion to
 //! its square. So an ending is noted here, and a reaction looks it up when its time comes.
 
+use core::mem;
+
 use smallvec::SmallVec;
 
 use crate::battle::{rules::Rules, state::list::INLINE};
 
-/// Sorted by bearer, and for each bearer oldest first.
-pub(super) struct Endings<R: Rules>(SmallVec<[Ending<R>; INLINE]>);
+pub(super) struct Endings<R: Rules> {
+    /// Sorted by bearer, and for each bearer oldest first.
+    list: SmallVec<[Ending<R>; INLINE]>,
+    /// Whether there are any, in one test.
+    has_any: bool,
+}
 
 /// Reactions are named here by their places in the queue.
 pub(super) struct Ending<R: Rules> {
@@ -26,23 +32,31 @@ pub(super) struct Ending<R: Rules> {
 impl<R: Rules> Endings<R> {
     #[inline]
     pub fn new() -> Self {
-        Self(SmallVec::new())
+        Self { list: SmallVec::new(), has_any: false }
     }
 
     #[inline(never)]
     pub fn note(&mut self, ending: Ending<R>) {
-        self.0.insert(self.0.partition_point(|other| other.bearer <= ending.bearer), ending);
+        self.has_any = true;
+        self.list.insert(self.list.partition_point(|other| other.bearer <= ending.bearer), ending);
     }
 
     /// The ending of the status for which the reaction at `place` was queued, if it has ended.
     #[inline]
     pub fn find(&self, bearer: usize, bit: u64, place: usize) -> Option<&Ending<R>> {
-        let first = self.0.partition_point(|it| (it.bearer, it.until) <= (bearer, place));
-        self.0[first..].iter().take_while(|it| it.bearer == bearer).find(|it| it.mask & bit != 0)
+        if self.has_any { self.search(bearer, bit, place) } else { None }
+    }
+
+    #[cold]
+    fn search(&self, bearer: usize, bit: u64, place: usize) -> Option<&Ending<R>> {
+        let first = self.list.partition_point(|it| (it.bearer, it.until) <= (bearer, place));
+        self.list[first..].iter().take_while(|it| it.bearer == bearer).find(|it| it.mask & bit != 0)
     }
 
     #[inline]
     pub fn clear(&mut self) {
-        self.0.clear();
+        if mem::take(&mut self.has_any) {
+            self.list.clear();
+        }
     }
 }

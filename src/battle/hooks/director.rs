@@ -114,7 +114,7 @@ pub trait Director<R: Rules>: Sized + 'static {
 
     // Only this crate can name `Member`, so only its tuples and statuses can override these.
     #[doc(hidden)]
-    const __IS_EMPTY: bool = false;
+    const __LEN: usize = 1;
 
     // The bits of the statuses in the list.
     #[doc(hidden)]

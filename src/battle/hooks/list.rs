@@ -15,7 +15,7 @@ use crate::{
         change::ctx::{Ctx, Scene},
         report::event::Event,
         rules::{Has, Rules},
-        state::listens::Wants,
+        state::listens::{Kind, Wants, Whose},
     },
     effects::{layout::slot::for_tuples, status::Status},
 };
@@ -47,6 +47,18 @@ pub struct Member<R: Rules> {
 }
 
 impl<R: Rules> Member<R> {
+    /// Whether it is one of the directors, or of the statuses in `held`.
+    #[inline(always)]
+    pub(crate) fn is_among(&self, held: u64) -> bool {
+        self.bit == 0 || self.bit & held != 0
+    }
+
+    /// Whether it hears this kind of event about an entity that has the statuses in `held`.
+    #[inline(always)]
+    pub(crate) fn hears_own(&self, kind: Kind, held: u64) -> bool {
+        self.wants.any_of(Wants::event(kind, Whose::Own)) && self.is_among(held)
+    }
+
     #[inline(always)]
     pub(super) fn director<D: Director<R>>() -> Self {
         let react = |(scene, event)| D::react(scene, event);
@@ -143,7 +155,7 @@ macro_rules! tuple_director {
         /// Its members run from left to right.
         #[allow(unused)]
         impl<R: Rules, $($member: Director<R>),*> Director<R> for ($($member,)*) {
-            const __IS_EMPTY: bool = true $(&& $member::__IS_EMPTY)*;
+            const __LEN: usize = 0 $(+ $member::__LEN)*;
             const __STATUSES: u64 = each_once(&[$($member::__STATUSES),*]);
 
             no_hooks!();

@@ -65,7 +65,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             |member| {
                 if member.wants.any_of(wanted)
                     && let Continue(at) = flow
-                    && (member.bit == 0 || self.battle.roster[at].effects.held() & member.bit != 0)
+                    && member.is_among(self.battle.roster[at].effects.held())
                 {
                     self.run_member(&member, at, cue);
                     flow = self.end_step(at);
@@ -117,7 +117,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     }
 
     /// Hands `event` to `members`. The statuses among them are those of the entity `at`.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn hear_in_list(
         &mut self,
         at: usize,
@@ -129,7 +129,9 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         Battle::<R>::for_each_member(
             #[inline(always)]
             |member| {
-                if member.wants.any_of(Wants::EVENTS) && members.has(place) && self.may_react(chain)
+                if member.wants.any_of(Wants::EVENTS)
+                    && members.has::<R>(place)
+                    && self.may_react(chain)
                 {
                     self.run_member(&member, at, Cue::Event(event));
                 }

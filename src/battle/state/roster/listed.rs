@@ -2,7 +2,7 @@
 //!
 //! Each question about the list compiles to a constant, so an entity is asked by one test of its mask.
 
-use super::{Roster, entity::Entity};
+use super::{Roster, Totals, entity::Entity};
 use crate::{
     battle::{
         rules::{Director, Member, Rules},
@@ -13,7 +13,7 @@ use crate::{
 
 impl<R: Rules> Battle<R> {
     // Behind a test of one of these, a game does not even compile what it does not use.
-    pub(crate) const HAS_LIST: bool = !R::Director::__IS_EMPTY;
+    pub(crate) const HAS_LIST: bool = R::Director::__LEN != 0;
     pub(crate) const REACTING: u64 = R::Director::__STATUSES;
 
     /// Walks the list. Mark `visit` as `inline(always)`, so that each member is a constant in it.
@@ -29,7 +29,7 @@ impl<R: Rules> Battle<R> {
         Self::for_each_member(
             #[inline(always)]
             |member| {
-                if member.bit == 0 || member.bit & mask != 0 {
+                if member.is_among(mask) {
                     wants = wants.and(member.wants);
                 }
             },
@@ -69,6 +69,20 @@ impl<R: Rules> Entity<R> {
 }
 
 impl<R: Rules> Roster<R> {
+    #[inline(always)]
+    pub(super) fn note_controller_wants(&mut self, wants: Wants) {
+        if Battle::<R>::HAS_LIST {
+            self.totals.controllers_want = self.totals.controllers_want.and(wants);
+        }
+    }
+
+    /// False if no controller has ever wanted any of `wanted`.
+    #[inline(always)]
+    pub fn any_controller_wants(&self, wanted: Wants) -> bool {
+        let Totals { wants, controllers_want, .. } = self.totals;
+        (if Battle::<R>::HAS_LIST { controllers_want } else { wants }).any_of(wanted)
+    }
+
     /// Follows the entity `at`, whose statuses in `mask` have been applied or have ended.
     #[inline(always)]
     pub fn note_reacting(&mut self, at: usize, mask: u64) {
