@@ -29,6 +29,7 @@ pages! {
     _10_performance "guide/10-performance.md";
     batches "guide/batches.md";
     cards "guide/cards.md";
+    directors "guide/directors.md";
     glossary "guide/glossary.md";
     how_to "guide/how-to.md";
     minibosses "guide/minibosses.md";
