@@ -125,7 +125,7 @@ pub enum HitKind {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Deflect {
-    /// It is neither a hit nor a miss, and touches no status. The tags are the game's reason, such as a
+    /// It is neither a hit nor a miss. The tags are the game's reason, such as a
     /// block or an immunity.
     Stop(Tags),
     /// It goes on as a blow on its attacker, which may miss, and is not covered, deflected or reflected. A

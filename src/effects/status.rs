@@ -4,7 +4,7 @@ use core::fmt::{self, Debug};
 
 use super::duration::Lasts;
 use crate::{
-    damage::{HitView, Strike},
+    damage::{Deflect, HitView, Strike},
     stats::Stat,
 };
 
@@ -165,6 +165,11 @@ pub trait Status: Sized + 'static {
     fn prevent(state: &mut Self::State, damage: u32, hp: u32, hit: &HitView) -> u32 {
         damage
     }
+
+    /// Runs as the bearer [turns a blow aside](crate::Referee::deflects), so that a mirror or a parry can
+    /// spend a charge before the next blow.
+    #[inline]
+    fn deflected(state: &mut Self::State, how: Deflect) {}
 
     /// Runs as the bearer's turn starts.
     #[inline]

@@ -18,6 +18,7 @@ pub enum Fact<R: Rules> {
     Suffered { on: EntityId, lost: u32, absorbed: u32 },
     Covered { by: EntityId, on: EntityId },
     Missed { by: EntityId, on: EntityId },
+    Deflected { by: EntityId, on: EntityId, how: Deflect },
     Healed(EntityId, u32),
     StatsChanged(EntityId, Stats),
     StatusApplied(EntityId, &'static str, i64, Lasts),
@@ -65,6 +66,9 @@ impl<R: Rules> Fact<R> {
             }
             Event::Covered { entity, covered, .. } => Covered { by: entity, on: covered },
             Event::Missed { entity, attacker, .. } => Missed { by: attacker, on: entity },
+            Event::Deflected { entity, attacker, how, .. } => {
+                Deflected { by: entity, on: attacker, how }
+            }
             Event::Healed { entity, amount, .. } => Healed(entity, amount),
             Event::StatsChanged { entity, stats, .. } => StatsChanged(entity, stats),
             Event::StatusApplied { entity, status, .. } => {

@@ -9,6 +9,7 @@ mod chaos;
 mod claims;
 mod commands;
 mod constant_thresholds;
+mod directed;
 mod display;
 mod facts;
 mod hearing;

@@ -50,13 +50,20 @@ fn every_battle_ends_and_events_alone_keep_a_display_true<R: Mayhem>() {
             Event::ActionEnded { .. } => Some("mark"),
             Event::Hit { damage, .. } if damage.prevented != 0 => Some("prevention"),
             Event::Recalled { .. } => Some("recall"),
+            Event::Narrated { .. } => Some("narration"),
+            Event::Deflected { how: Deflect::Back, .. } => Some("mirror"),
+            Event::Deflected { .. } => Some("stop"),
+            Event::StatusChanged { status, .. } if status.lasts == Lasts::Rounds(1) => {
+                Some("rounds")
+            }
+            Event::StatusEnded { name: "Omen", .. } => Some("reacting"),
             Event::StatusApplied { status, .. } if status.lasts == Lasts::UntilRoundEnd => {
                 Some("round")
             }
             _ => None,
         }));
     });
-    assert_eq!(seen.borrow().len(), 9, "{seen:?}");
+    assert_eq!(seen.borrow().len(), 14, "{seen:?}");
 }
 
 fn a_prompt_lists_just_the_legal_actions_and_previews_bound_each_attack<R: Mayhem>() {

@@ -1,4 +1,4 @@
-//! A second game of random play, with a referee, notes, reserves and every hook that a status can
+//! A second game of random play, with a referee, directors, notes, reserves and every hook that a status can
 //! have. It is played under each order of turns.
 
 use std::fmt;
@@ -99,6 +99,133 @@ impl Status for Stages {
 
 impl Passive for Stages {}
 
+/// Reacts in every way, for a charge each time. With `WIDE` it hears everyone.
+pub struct Hex<const WIDE: bool>;
+
+impl<const WIDE: bool> Status for Hex<WIDE> {
+    const NAME: &'static str = if WIDE { "Omen" } else { "Hex" };
+    const POLARITY: Polarity = Polarity::Debuff;
+    type State = u32;
+
+    fn is_spent(charges: u32) -> bool {
+        charges == 0
+    }
+
+    fn strength(charges: u32) -> impl Into<i64> {
+        charges
+    }
+
+    fn prevent(charges: &mut u32, damage: u32, _: u32, hit: &HitView) -> u32 {
+        *charges -= u32::from(hit.tags.contains(FIRE));
+        damage
+    }
+
+    fn deflected(charges: &mut u32, _: Deflect) {
+        *charges -= 1;
+    }
+}
+
+impl<const WIDE: bool> Passive for Hex<WIDE> {}
+
+impl<const WIDE: bool> Hex<WIDE> {
+    fn sometimes<R: Mayhem + Has<Self>>(charges: u32, ctx: &mut Ctx<R>, percent: u32) {
+        assert_ne!(ctx.me().presence(), Presence::Reserve);
+        if ctx.chance(Ratio::percent(percent)) {
+            ctx.set_status(ctx.id(), Self, charges.saturating_sub(1));
+            Gremlin::sometimes(ctx, 100);
+        }
+    }
+}
+
+impl<R: Mayhem + Has<Self>, const WIDE: bool> Reacts<R> for Hex<WIDE> {
+    fn hears() -> Listens {
+        if WIDE {
+            Listens::EVERYONE | Listens::ACTED
+        } else {
+            Listens::OWN | Listens::ACTIONS_ENDED
+        }
+    }
+
+    fn on_turn_start(charges: u32, ctx: &mut Ctx<R>) -> impl Ran {
+        assert_eq!(
+            (ctx.me().status(Self), ctx.active().map(Entity::id)),
+            (Some(charges), Some(ctx.id()))
+        );
+        Self::sometimes(charges, ctx, 20);
+    }
+
+    fn on_turn_end(charges: u32, ctx: &mut Ctx<R>) -> impl Ran {
+        Self::sometimes(charges, ctx, 20);
+    }
+
+    fn on_round_end(charges: u32, ctx: &mut Ctx<R>) -> impl Ran {
+        assert!(ctx.me().is_up() && ctx.active().is_none());
+        Self::sometimes(charges, ctx, 40);
+    }
+
+    fn react(charges: u32, ctx: &mut Ctx<R>, event: &Event<R>) -> impl Ran {
+        assert!(WIDE || event.entity() == Some(ctx.id()));
+        Self::sometimes(charges, ctx, if WIDE { 3 } else { 15 });
+    }
+}
+
+/// Plays a stunt as anyone in some of its hooks.
+pub struct Fates;
+
+impl Fates {
+    /// In other battles the directors draw nothing, which leaves some odds that can be exact.
+    fn are_awake<R: Mayhem>(battle: &Battle<R>) -> bool {
+        battle.entities().next().is_some_and(|first| first.data().0 % 4 < 2)
+    }
+
+    fn sometimes<R: Mayhem>(scene: &mut Scene<R>, percent: u32) {
+        if Self::are_awake(scene) && scene.chance(Ratio::percent(percent)) {
+            let (entity, amount) = (EntityId::new(scene.roll(9)), scene.roll(6));
+            match scene.roll(6) {
+                0 => _ = scene.damage(entity, amount),
+                1 => _ = scene.apply(entity, Hex::<false>, 3, Lasts::Rounds(amount)),
+                2 => scene.narrate(amount),
+                _ => _ = scene.as_entity(entity, |ctx| Gremlin::sometimes(ctx, 100)),
+            }
+        }
+    }
+}
+
+impl<R: Mayhem> Director<R> for Fates {
+    fn start(scene: &mut Scene<R>) -> impl Ran {
+        Self::sometimes(scene, 50);
+    }
+
+    fn round_start(scene: &mut Scene<R>) -> impl Ran {
+        Self::sometimes(scene, 30);
+    }
+
+    fn round_end(scene: &mut Scene<R>) -> impl Ran {
+        Self::sometimes(scene, 30);
+    }
+
+    fn react(scene: &mut Scene<R>, _: &Event<R>) -> impl Ran {
+        Self::sometimes(scene, 2);
+    }
+}
+
+/// Has a part in every turn, which so never takes the engine's short way. Only some of the rules list it.
+pub struct Meddler;
+
+impl<R: Mayhem> Director<R> for Meddler {
+    fn turn_start(ctx: &mut Ctx<R>) -> impl Ran {
+        if Fates::are_awake(ctx) {
+            Gremlin::sometimes(ctx, 10);
+        }
+    }
+
+    fn turn_end(ctx: &mut Ctx<R>) -> impl Ran {
+        if Fates::are_awake(ctx) {
+            Gremlin::sometimes(ctx, 10);
+        }
+    }
+}
+
 /// An entity's data, which decides every ruling on it.
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -113,6 +240,20 @@ impl<R: Mayhem> Referee<R> for Whim {
         let worst = battle.preview_uncovered(attacker.id(), target.id(), strike);
         let hurts = worst.is_none_or(|worst| worst.high.lost > 3);
         (hurts && target.data().0.is_multiple_of(3)).then(|| EntityId::new(target.data().0 % 8))
+    }
+
+    fn deflects(blow: &Blow<R>) -> Option<Deflect> {
+        match blow.target.data().0 % 11 {
+            1 => Some(Deflect::Back),
+            2 if blow.strike.tags.contains(FIRE) || blow.kind == HitKind::Counter => {
+                Some(Deflect::Stop(FIRE))
+            }
+            _ => None,
+        }
+    }
+
+    fn precedence(bearer: &Entity<R>, status: &StatusInfo, _: &Battle<R>) -> i64 {
+        i64::from(bearer.spd()) - status.strength
     }
 
     fn accuracy(blow: &Blow<R>) -> Ratio {
@@ -156,7 +297,7 @@ impl<R: Mayhem> Referee<R> for Whim {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stunt(u32, EntityId);
 
-const STUNTS: u32 = 36;
+const STUNTS: u32 = 41;
 
 impl fmt::Display for Stunt {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -193,8 +334,13 @@ impl<R: Mayhem> Skill<R> for Stunt {
     fn perform(&self, ctx: &mut Ctx<R>) {
         let (Self(stunt, target), amount) = (*self, ctx.rolls().roll(12));
         let strike = Strike::new(amount).tagged(Tags::from_bits(amount % 2));
-        let lasts = [Lasts::Forever, Lasts::UntilNextTurn, Lasts::Turns(2), Lasts::UntilRoundEnd]
-            [ctx.roll(4) as usize];
+        let lasts = [
+            Lasts::Forever,
+            Lasts::UntilNextTurn,
+            Lasts::Turns(2),
+            Lasts::UntilRoundEnd,
+            Lasts::Rounds(2),
+        ][ctx.roll(5) as usize];
         match stunt {
             0..3 => {
                 let preview = ctx.preview(ctx.id(), target, strike);
@@ -236,6 +382,15 @@ impl<R: Mayhem> Skill<R> for Stunt {
             33 => ctx.claim(),
             34 => ctx.cancel_claim(),
             35 => ctx.set_stats(target, Stats::new(amount * 9, amount, amount / 4, amount)),
+            36 => _ = ctx.apply(target, Hex::<false>, amount, lasts),
+            37 => _ = ctx.apply(target, Hex::<true>, amount, lasts),
+            38 => _ = ctx.remove(target, Hex::<true>),
+            39 | 40 => {
+                for _ in 0..2 {
+                    ctx.strike(target, strike);
+                    ctx.settle();
+                }
+            }
             _ => {}
         }
     }
@@ -332,14 +487,16 @@ pub trait Mayhem:
     + Has<Charm>
     + Has<Endure>
     + Has<Stages>
+    + Has<Hex<false>>
+    + Has<Hex<true>>
 {
 }
 
 macro_rules! games {
-    ($($rules:ident $mind:ident $($schedule:ty)?;)*) => {$(
+    ($($rules:ident $mind:ident $meddler:tt $($schedule:ty)?;)*) => {$(
         rules! {
             pub struct $rules {
-                type Effects = Effects<Shield, Reflect, Enrage, (Poison, Stun, Guard, Charm, Endure, Stages)>;
+                type Effects = Effects<Shield, Reflect, Enrage, (Poison, Stun, Guard, Charm, Endure, Stages, Hex<false>, Hex<true>)>;
                 enum $mind {
                     Player(Player),
                     Gremlin(Gremlin),
@@ -353,6 +510,7 @@ macro_rules! games {
                 type Data = Quirk;
                 type Referee = Whim;
                 type Note = u32;
+                type Director = (Hex<true>, Fates, $meddler, Hex<false>);
                 $(type Schedule = $schedule;)?
             }
         }
@@ -362,12 +520,12 @@ macro_rules! games {
 }
 
 games! {
-    InRounds RoundsMind;
-    OnTimeline TimelineMind schedule::Timeline;
-    InPlannedRounds PlannedMind schedule::Planned;
-    InPhases PhasesMind SidePhases;
-    ErraticRounds ErraticRoundsMind Erratic<3, false>;
-    ErraticTurns ErraticTurnsMind Erratic<2, true>;
+    InRounds RoundsMind ();
+    OnTimeline TimelineMind () schedule::Timeline;
+    InPlannedRounds PlannedMind Meddler schedule::Planned;
+    InPhases PhasesMind () SidePhases;
+    ErraticRounds ErraticRoundsMind Meddler Erratic<3, false>;
+    ErraticTurns ErraticTurnsMind Meddler Erratic<2, true>;
 }
 
 fn spawn<R: Mayhem>(choices: &mut Choices) -> Spawn<R> {
@@ -376,7 +534,9 @@ fn spawn<R: Mayhem>(choices: &mut Choices) -> Spawn<R> {
     let spawn = Spawn::new("Someone", stats)
         .data(Quirk(choices.below(840)))
         .status(Charm, choices.below(3), Lasts::Forever)
-        .status(Endure, choices.below(3), Lasts::Turns(3));
+        .status(Endure, choices.below(3), Lasts::Turns(3))
+        .status(Hex::<false>, choices.below(3) / 2 * 5, Lasts::Rounds(4))
+        .status(Hex::<true>, choices.below(8) / 7 * 5, Lasts::Forever);
     let summoner = SummonerMiniboss::default().every(2).max_adds(2);
     match choices.below(10) {
         0 => spawn,

@@ -23,7 +23,7 @@ use crate::{
 /// Why statuses ended, which decides what they still hear.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cause {
-    /// A hit or a refusal spent them. They hear all that waits for them, and then their end.
+    /// A blow or a refusal spent them. They hear all that waits for them, and then their end.
     Spent,
     /// Their bearer fell, and now rises without them. They hear all that waits, which ends with the fall.
     Fall,

@@ -57,8 +57,8 @@ use crate::{
 #[allow(unused_variables)]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be in `type Director` of the rules `{R}`",
-    label = "neither a director nor a status that reacts",
-    note = "implement `Director<{R}>` for it; or for a status, implement `Reacts<{R}>` and add it to `type Effects`",
+    label = "each member must be a director, or a status of these rules that reacts",
+    note = "implement `Director<{R}>`; or for a status, implement `Reacts<{R}>` and add it to `type Effects`",
     note = "a tuple holds up to 12, and tuples nest"
 )]
 pub trait Director<R: Rules>: Sized + 'static {
@@ -178,7 +178,7 @@ pub trait Director<R: Rules>: Sized + 'static {
 pub trait Reacts<R: Rules>: Status {
     /// Whose events [`react`](Self::react) hears. By default they are its bearer's, other than its
     /// actions. A hit is about its target, so a status that answers its bearer's own blows needs
-    /// `Listens::EVERYONE`.
+    /// `Listens::EVERYONE`. If [`Listens::only`] leaves out the kind of its own end, it does not hear that.
     ///
     /// Return the same answer each time.
     #[inline]
@@ -209,7 +209,7 @@ pub trait Reacts<R: Rules>: Status {
     /// [`StatusEnded`](Event::StatusEnded), or else its bearer's [`Fell`](Event::Fell) or
     /// [`Left`](Event::Left). Once it has ended, `state` is the last that it had.
     ///
-    /// It still answers hits that have since spent it or felled its bearer, and a refusal that has spent
+    /// It still answers blows that have since spent it or felled its bearer, and a refusal that has spent
     /// it. Any other ending cancels what it has yet to hear. In reserve it hears nothing.
     ///
     /// A fallen bearer can [damage](Ctx::damage) others, but can strike only in answer to its own fall.

@@ -172,7 +172,8 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
     /// Runs the reactions so far now, as between two blows. Inside a reaction it does nothing.
     ///
     /// The step goes on: the outcome is not judged, and the fallen keep their statuses. A controller whose
-    /// hook this is hears its own events after the hook has returned.
+    /// hook this is hears its own events after the hook has returned. An entity that has fallen or left
+    /// strikes no more in this hook, even if a reaction brings it back.
     ///
     /// ```
     /// use miniboss::*;
@@ -187,7 +188,7 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
     #[inline]
     pub fn settle(&mut self) {
         if self.view.pending.begin_settling() {
-            self.view.settle();
+            self.interruptibly(BattleMut::settle);
         }
     }
 }
