@@ -15,6 +15,7 @@ const RATIOS: &[(&str, &str)] = &[
     ("pipeline/boxed", "pipeline/batch"),
     ("battle/boxed_quiet", "battle/engine_own_controller"),
     ("battle/engine_refereed", "battle/engine_own_controller"),
+    ("battle/engine_directed", "battle/engine_own_controller"),
     ("battle/engine_timeline", "battle/engine_own_controller"),
     ("battle/boxed_search", "battle/search"),
     ("battle/engine", "battle/flat"),

@@ -88,13 +88,14 @@ fn a_whole_entity_reads_from_a_file() {
         name = "Mirror Queen"
         stats = { max_hp = 200, atk = 16 }
         hp = 150
-        statuses = { Shield = { state = 20 }, Stun = { lasts = { Turns = 1 } } }
+        statuses = { Shield = { state = 20 }, Stun = { lasts = { Turns = 1 } }, Guard = { lasts = { Rounds = 2 } } }
         controller.Reflect = { ratio = "75%" }
     "#;
     let expected: Spawn<Stock> = Spawn::new("Mirror Queen", Stats::new(200, 16, 0, 0))
         .hp(150)
         .status(Shield, 20, Lasts::Forever)
         .status(Stun, (), Lasts::Turns(1))
+        .status(Guard, (), Lasts::Rounds(2))
         .controller(ReflectMiniboss::default().ratio(Ratio::percent(75)));
     assert_eq!(
         format!("{:?}", toml::from_str::<Spawn<Stock>>(text).unwrap()),
@@ -104,7 +105,7 @@ fn a_whole_entity_reads_from_a_file() {
         name: "Mirror Queen",
         stats: (max_hp: 200, atk: 16),
         hp: Some(150),
-        statuses: { "Shield": (state: 20), "Stun": (lasts: Turns(1)) },
+        statuses: { "Shield": (state: 20), "Stun": (lasts: Turns(1)), "Guard": (lasts: Rounds(2)) },
         controller: Some({ "Reflect": (ratio: "75%") }),
     )"#;
     assert_eq!(

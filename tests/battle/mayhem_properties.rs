@@ -11,7 +11,7 @@ use proptest::prelude::any;
 use crate::{
     chaos::Choices,
     display::Display,
-    mayhem::{self, Mayhem, advance, assert_foreseen},
+    mayhem::{self, Fates, Hex, Mayhem, advance, assert_foreseen},
     seeded::check,
 };
 
@@ -122,7 +122,13 @@ fn exact_odds_agree_with_seeded_play<R: Mayhem>() {
             advance(&mut Choices(choices.0), copy, &mut ());
             copy.entities().map(Entity::hp).collect()
         };
-        if compared.get() == POSITIONS {
+        // The list rolls at most events, which makes too many ways.
+        let is_hexed =
+            |one: &Entity<R>| one.status(Hex::<false>).or(one.status(Hex::<true>)).is_some();
+        if compared.get() == POSITIONS
+            || Fates::are_awake(battle)
+            || battle.entities().any(is_hexed)
+        {
             return;
         }
         let (odds, mut due) = (battle.odds(50, play), BTreeMap::<&[u32], f64>::new());

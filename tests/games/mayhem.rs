@@ -174,7 +174,7 @@ pub struct Fates;
 
 impl Fates {
     /// In other battles the directors draw nothing, which leaves some odds that can be exact.
-    fn are_awake<R: Mayhem>(battle: &Battle<R>) -> bool {
+    pub fn are_awake<R: Mayhem>(battle: &Battle<R>) -> bool {
         battle.entities().next().is_some_and(|first| first.data().0 % 4 < 2)
     }
 

@@ -162,6 +162,9 @@ enum DuelEventKind
    * The announced action will not happen.
    */
   DUEL_EVENT_KIND_INTENT_CANCELLED = 14,
+  /**
+   * `other` is who dealt it, if anyone did.
+   */
   DUEL_EVENT_KIND_FELL = 15,
   /**
    * It fled or was dismissed.

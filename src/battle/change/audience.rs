@@ -50,23 +50,14 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         };
         let is_watched =
             Battle::<R>::list_wants_any(u64::MAX, others) && roster.anyone_wants(others);
-        if is_watched || !Members::span::<R>() {
+        if is_watched || const { !Members::span::<R>() } {
             if is_watched || Battle::<R>::list_wants_any(held, Wants::event(kind, Whose::Own)) {
                 self.aside().tell_list_in_parts(at, kind, held, &event());
             }
             return;
         }
         // One entry will do, so the event is built in the queue. Copying it there stalls the processor.
-        let (mut place, mut members) = (0, Members::NONE);
-        Battle::<R>::for_each_member(
-            #[inline(always)]
-            |member| {
-                if member.hears_own(kind, held) {
-                    members = members.with(place);
-                }
-                place += 1;
-            },
-        );
+        let members = own_hearers::<R>(kind, held);
         if members != Members::NONE {
             self.pending.enqueue(at, || Reaction::Listed(members, event()));
         }
@@ -136,6 +127,22 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             self.pending.note_ending(at, mask, cancelled, self.battle.roster[at].effects);
         }
     }
+}
+
+/// Those who hear this kind of event about an entity that has the statuses in `held`, in a list of one run.
+#[inline]
+fn own_hearers<R: Rules>(kind: Kind, held: u64) -> Members {
+    let (mut place, mut members) = (0, Members::NONE);
+    Battle::<R>::for_each_member(
+        #[inline(always)]
+        |member| {
+            if member.hears_own(kind, held) {
+                members = members.with(place);
+            }
+            place += 1;
+        },
+    );
+    members
 }
 
 impl<R: Rules, Who> Ctx<'_, R, Who> {

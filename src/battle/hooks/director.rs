@@ -121,7 +121,7 @@ pub trait Director<R: Rules>: Sized + 'static {
     const __STATUSES: u64 = 0;
 
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn __for_each(visit: &mut impl FnMut(Member<R>)) {
         visit(Member::director::<Self>());
     }

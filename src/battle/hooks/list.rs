@@ -59,7 +59,7 @@ impl<R: Rules> Member<R> {
         self.wants.any_of(Wants::event(kind, Whose::Own)) && self.is_among(held)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn director<D: Director<R>>() -> Self {
         let react = |(scene, event)| D::react(scene, event);
         let wants = Unwritten::<D, OnStart>::or(D::start, Wants::START)
@@ -71,7 +71,7 @@ impl<R: Rules> Member<R> {
         Self { bit: 0, wants, run: run_director::<R, D> }
     }
 
-    #[inline(always)]
+    #[inline]
     fn status<X: Reacts<R>>() -> Self
     where
         R: Has<X>,
@@ -88,7 +88,7 @@ impl<R: Rules> Member<R> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn run_director<R: Rules, D: Director<R>>(scene: &mut Scene<'_, R>, at: usize, cue: Cue<'_, R>) {
     match cue {
         Cue::Start => _ = D::start(scene),
@@ -100,7 +100,7 @@ fn run_director<R: Rules, D: Director<R>>(scene: &mut Scene<'_, R>, at: usize, c
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn run_status<R: Has<X>, X: Reacts<R>>(scene: &mut Scene<'_, R>, at: usize, cue: Cue<'_, R>) {
     let key = <R as Has<X>>::KEY;
     let state = match cue {
@@ -144,7 +144,7 @@ impl<R: Has<X>, X: Status + Reacts<R>> Director<R> for X {
 
     no_hooks!();
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn __for_each(visit: &mut impl FnMut(Member<R>)) {
         visit(Member::status::<X>());
     }
@@ -160,7 +160,7 @@ macro_rules! tuple_director {
 
             no_hooks!();
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn __for_each(visit: &mut impl FnMut(Member<R>)) {
                 $($member::__for_each(visit);)*
             }

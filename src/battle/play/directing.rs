@@ -116,12 +116,14 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         bearers
     }
 
-    /// Hands `event` to `members`. The statuses among them are those of the entity `at`.
+    /// Hands `event` to `members`. The statuses among them are those of the entity `at`. Only
+    /// those that want any of `wanted` can be among them, so only their hooks are compiled here.
     #[inline(always)]
     pub(super) fn hear_in_list(
         &mut self,
         at: usize,
         members: Members,
+        wanted: Wants,
         event: &Event<R>,
         chain: &mut Chain<'_, R>,
     ) {
@@ -129,10 +131,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         Battle::<R>::for_each_member(
             #[inline(always)]
             |member| {
-                if member.wants.any_of(Wants::EVENTS)
-                    && members.has::<R>(place)
-                    && self.may_react(chain)
-                {
+                if member.wants.any_of(wanted) && members.has::<R>(place) && self.may_react(chain) {
                     self.run_member(&member, at, Cue::Event(event));
                 }
                 place += 1;

@@ -85,7 +85,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             match *reaction {
                 Reaction::Hear(wanted, event) => self.hear(at, &event, wanted, chain),
                 Reaction::Listed(members, event) if Battle::<R>::HAS_LIST => {
-                    self.hear_in_list(at, members, &event, chain)
+                    self.hear_in_list(at, members, Wants::EVENTS, &event, chain)
                 }
                 Reaction::Echo(side, hearers) => self.rarely().echo(at, side, hearers, chain),
                 Reaction::Start => self.rarely().start_late(at, chain),
@@ -139,7 +139,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
                 if chain.overdrawn && self.pending.is_endless_past(chain.direct) {
                     return;
                 } else if let Some(members) = members {
-                    self.hear_in_list(at, members, &event, chain);
+                    self.hear_in_list(at, members, Wants::WATCHING, &event, chain);
                 } else {
                     let wanted = Wants::event(kind, self.battle.roster[at].relation_to_side(side));
                     self.hear(at, &event, wanted, chain);

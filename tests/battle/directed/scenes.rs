@@ -76,3 +76,14 @@ fn a_move_that_a_director_announces_for_an_entity_is_dealt_in_its_turn() {
         [4, 4, 1]
     );
 }
+
+#[test]
+fn odds_follow_a_directors_rolls() {
+    let round_end =
+        |scene: &mut Scene<Theatre>| _ = scene.chance(Ratio::percent(25)) && scene.dismiss(B);
+    let battle =
+        setup(Cues { round_end, ..QUIET }, [dummy(9)], [dummy(9)]).round_limit(2).start().unwrap();
+    let odds = battle.odds(9, |copy| copy.run(&mut ()));
+    assert!(odds.is_exact());
+    assert_eq!(odds.chance(|&end| end == Some(Outcome::Timeout)), Ratio::from_basis_points(5_625));
+}

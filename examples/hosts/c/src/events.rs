@@ -63,7 +63,7 @@ fn figures(event: Event<Game>) -> (Kind, Option<EntityId>, i64, String) {
         Event::IntentMoved { target, .. } => (Kind::IntentMoved, Some(target), 0, no_key),
         Event::IntentKept { .. } => (Kind::IntentKept, None, 0, no_key),
         Event::IntentCancelled { .. } => (Kind::IntentCancelled, None, 0, no_key),
-        Event::Fell { .. } => (Kind::Fell, None, 0, no_key),
+        Event::Fell { by, .. } => (Kind::Fell, by, 0, no_key),
         Event::Left { .. } => (Kind::Left, None, 0, no_key),
         Event::Ended { .. } => (Kind::Ended, None, 0, no_key),
         _ => (Kind::Other, None, 0, no_key),

@@ -102,6 +102,7 @@ pub enum DuelEventKind {
     IntentKept = 13,
     /// The announced action will not happen.
     IntentCancelled = 14,
+    /// `other` is who dealt it, if anyone did.
     Fell = 15,
     /// It fled or was dismissed.
     Left = 16,

@@ -380,6 +380,9 @@ namespace Duels
         ///  The announced action will not happen.
         /// </summary>
         IntentCancelled = 14,
+        /// <summary>
+        ///  `other` is who dealt it, if anyone did.
+        /// </summary>
         Fell = 15,
         /// <summary>
         ///  It fled or was dismissed.

@@ -23,7 +23,7 @@ impl<R: Rules> Battle<R> {
     }
 
     /// All that the directors want, and those statuses that are in `mask`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn list_wants(mask: u64) -> Wants {
         let mut wants = Wants::NOTHING;
         Self::for_each_member(
@@ -40,6 +40,16 @@ impl<R: Rules> Battle<R> {
     /// Whether a director, or a status in `mask`, wants any of `wanted`.
     #[inline(always)]
     pub(crate) fn list_wants_any(mask: u64, wanted: Wants) -> bool {
+        Self::HAS_LIST && {
+            let (director, statuses) = Self::wanted_by(wanted);
+            director || mask & statuses != 0
+        }
+    }
+
+    /// Whether any director wants any of `wanted`, and which statuses do. Inlining is not forced, so that
+    /// the walk is folded once and not in each caller.
+    #[inline]
+    fn wanted_by(wanted: Wants) -> (bool, u64) {
         let (mut director, mut statuses) = (false, 0);
         Self::for_each_member(
             #[inline(always)]
@@ -50,7 +60,7 @@ impl<R: Rules> Battle<R> {
                 }
             },
         );
-        director || mask & statuses != 0
+        (director, statuses)
     }
 }
 
