@@ -139,7 +139,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         );
     }
 
-    #[inline(always)]
+    #[inline]
     fn run_member(&mut self, member: &Member<R>, at: usize, cue: Cue<'_, R>) {
         let call = match cue {
             Cue::Event(event) => Call::React { event, wanted: None, is_down: false },
