@@ -40,7 +40,7 @@ impl<X: Status> Incoming<X> {
     /// `None` if it would change nothing.
     #[inline]
     fn new(held: Option<&Cell<X::State>>, state: X::State, lasts: Lasts) -> Option<Self> {
-        let timer = Timer::new(lasts).filter(|_| !X::is_spent(state))?;
+        let timer = if X::is_spent(state) { None } else { Timer::new(lasts) }?;
         let merged = match held {
             None => Cell { state, timer },
             Some(held) if X::stays((held.state, held.timer.lasts()), (state, lasts)) => {

@@ -151,6 +151,7 @@ impl Timer {
     }
 
     /// The turn starts and ends that it has left after any turn in progress, and then the rounds' ends.
+    #[inline]
     fn reach(self) -> (u32, u32) {
         match (self.0, self.rounds()) {
             (0, _) => (u32::MAX, 0),
@@ -162,6 +163,7 @@ impl Timer {
         }
     }
 
+    #[inline]
     pub(crate) fn longer(self, new: Self) -> Self {
         if new.reach() > self.reach() { new } else { self }
     }

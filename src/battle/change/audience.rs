@@ -10,11 +10,12 @@ use super::{
 use crate::{
     battle::{
         report::{event::Event, sink::Sink},
-        rules::Rules,
+        rules::{Member, Rules},
         state::{
             battle::Battle,
+            id::Side,
             listens::{Kind, Wants, Whose},
-            roster::{entity::Presence, groups::Group},
+            roster::{Roster, entity::Presence, groups::Group},
         },
     },
     effects::stack::Layout,
@@ -50,7 +51,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         };
         let is_watched =
             Battle::<R>::list_wants_any(u64::MAX, others) && roster.anyone_wants(others);
-        if is_watched || const { !Members::span::<R>() } {
+        if is_watched || const { !Members::fit_one_run::<R>() } {
             if is_watched || Battle::<R>::list_wants_any(held, Wants::event(kind, Whose::Own)) {
                 self.aside().tell_list_in_parts(at, kind, held, &event());
             }
@@ -86,19 +87,11 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
                 }
                 if member.wants.any_of(Wants::about_others(kind)) {
                     let mut hearers =
-                        roster.members(Group::watching(side, kind)).filter(|&other| {
-                            let bearer = &roster[other];
-                            other != at
-                                && bearer.effects.held() & member.bit != 0
-                                && member
-                                    .wants
-                                    .any_of(Wants::event(kind, bearer.relation_to_side(side)))
-                        });
+                        bearers_who_hear(roster, &member, side, kind).filter(|&one| one != at);
                     if let Some(first) = hearers.next() {
                         flush(pending, &mut members);
-                        if pending
-                            .enqueue(first, || Reaction::Listed(Members::NONE.with(place), *event))
-                        {
+                        let alone = Members::NONE.with(place);
+                        if pending.enqueue(first, || Reaction::Listed(alone, *event)) {
                             hearers.for_each(|hearer| pending.echo(hearer, side));
                         }
                     }
@@ -127,6 +120,20 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             self.pending.note_ending(at, mask, cancelled, self.battle.roster[at].effects);
         }
     }
+}
+
+/// Those who are up and hold `status`, for whom it hears this kind of event about others of `side`.
+#[inline(always)]
+fn bearers_who_hear<R: Rules>(
+    roster: &Roster<R>,
+    status: &Member<R>,
+    side: Side,
+    kind: Kind,
+) -> impl Iterator<Item = usize> {
+    roster.members(Group::watching(side, kind)).filter(move |&at| {
+        let wanted = Wants::event(kind, roster[at].relation_to_side(side));
+        roster[at].effects.held() & status.bit != 0 && status.wants.any_of(wanted)
+    })
 }
 
 /// Those who hear this kind of event about an entity that has the statuses in `held`, in a list of one run.

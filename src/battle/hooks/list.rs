@@ -118,7 +118,8 @@ fn run_status<R: Has<X>, X: Reacts<R>>(scene: &mut Scene<'_, R>, at: usize, cue:
 }
 
 /// The hooks of a tuple or of a status as a director. The engine walks the list and never calls them. For a
-/// game that did, they would do nothing, so such a call does not compile.
+/// game that did, they would do nothing, so such a call does not compile. The assertion names `R`, so that
+/// only a call evaluates it.
 macro_rules! no_hooks {
     () => {
         no_hooks! {
