@@ -87,16 +87,24 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
                 Reaction::Listed(members, event) if Battle::<R>::HAS_LIST => {
                     self.hear_in_list(at, members, Wants::EVENTS, &event, chain)
                 }
-                Reaction::Echo(side, hearers) => self.rarely().echo(at, side, hearers, chain),
-                Reaction::Start => self.rarely().start_late(at, chain),
                 Reaction::Threshold => self.rarely().fire_thresholds(at, chain),
-                mark @ Reaction::Mark(..) if self.battle.roster[at].awaits_controller() => {
-                    chain.hold_back(at, mark)
-                }
-                Reaction::Listed(..) | Reaction::Mark(..) | Reaction::Dropped => rare(),
+                other => self.rarely().run_other(at, &other, chain),
             }
         }
         chain.overdrawn
+    }
+
+    /// With these in the loop's `match`, it would be an indirect jump, which costs more than three tests.
+    #[inline(never)]
+    fn run_other(&mut self, at: usize, reaction: &Reaction<R>, chain: &mut Chain<'_, R>) {
+        match *reaction {
+            Reaction::Echo(side, hearers) => self.echo(at, side, hearers, chain),
+            Reaction::Start => self.start_late(at, chain),
+            Reaction::Mark(..) if self.battle.roster[at].awaits_controller() => {
+                chain.hold_back(at, *reaction)
+            }
+            _ => {}
+        }
     }
 
     #[inline(never)]
