@@ -12,7 +12,8 @@ pub const MAX_LIVING: usize = 4_096;
 /// Entities in a setup, the fallen included, and likewise its recipes. More are refused.
 pub const MAX_SETUP: usize = 65_536;
 
-/// Reactions in one step, or in one call of [`Ctx::settle`](crate::Ctx::settle). The rest are dropped, and an event says so.
+/// Reactions in one step, or in one call of [`Ctx::settle`](crate::Ctx::settle). The rest are
+/// dropped, and an event says so.
 ///
 /// All the others who hear an event about an entity count as one. A crowd that hears of the step's own
 /// hook or action also gets room for an answer from each, up to 16 times this in all.

@@ -33,8 +33,8 @@ pub(crate) enum Cause {
 }
 
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
-    /// Queues `event` for the list, from left to right. The statuses in `ending` count as held by the entity
-    /// `at`, which it is about.
+    /// Queues `event` for the list, from left to right. The statuses in `ending` count as held by the
+    /// entity `at`, which it is about.
     #[inline(always)]
     pub(super) fn tell_list(
         &mut self,

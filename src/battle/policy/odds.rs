@@ -18,8 +18,8 @@ use crate::{
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct StrikeResult {
-    /// Who takes it: the target, an entity that [covers](crate::Referee::cover) the target, or the attacker if
-    /// it is turned back.
+    /// Who takes it: the target, an entity that [covers](crate::Referee::cover) the target, or the
+    /// attacker if it is turned back.
     pub target: EntityId,
     /// The hit, or `None` if the blow misses or is stopped.
     pub hit: Option<DamageEvent>,

@@ -35,8 +35,8 @@ pub struct Preview {
     pub high: DamageEvent,
     /// The chance that it hits, up to 100%.
     pub accuracy: Ratio,
-    /// Who takes it: the target, an entity that [covers](crate::Referee::cover) the target, or the attacker if
-    /// it is turned back.
+    /// Who takes it: the target, an entity that [covers](crate::Referee::cover) the target, or the
+    /// attacker if it is turned back.
     pub target: EntityId,
     /// How it is [turned aside](crate::Referee::deflects), if it is. A blow that is stopped has an accuracy
     /// of 0%, and no damage at either end.

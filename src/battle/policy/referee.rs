@@ -108,7 +108,8 @@ pub trait Referee<R: Rules> {
     }
 
     /// Whether `target` resists a status that `source` applies. It is not asked about a buff that an
-    /// entity gives itself, such as a boss's shield. A [`Scene`](crate::Scene) has no entity, so there `source` is the target.
+    /// entity gives itself, such as a boss's shield. A [`Scene`](crate::Scene) has no entity, so
+    /// there `source` is the target.
     ///
     /// It is asked only about a status that would take effect, and before the target's own statuses
     /// may [refuse](crate::Status::refuses) it. Joining, loading and Defend are never resisted.
@@ -135,8 +136,8 @@ pub trait Referee<R: Rules> {
         usual
     }
 
-    /// Which bearer of a status goes first at a [round's end](crate::Reacts::on_round_end): the highest, with
-    /// ties in joining order. For the fastest first, return `bearer.spd().into()`.
+    /// Which bearer of a status goes first at a [round's end](crate::Reacts::on_round_end): the
+    /// highest, with ties in joining order. For the fastest first, return `bearer.spd().into()`.
     #[inline]
     fn precedence(bearer: &Entity<R>, status: &StatusInfo, battle: &Battle<R>) -> i64 {
         0
