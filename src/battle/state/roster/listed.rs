@@ -2,7 +2,7 @@
 //!
 //! Each question about the list compiles to a constant, so an entity is asked by one test of its mask.
 
-use super::{Roster, Totals, entity::Entity};
+use super::{Roster, entity::Entity};
 use crate::{
     battle::{
         rules::{Director, Member, Rules},
@@ -79,20 +79,6 @@ impl<R: Rules> Entity<R> {
 }
 
 impl<R: Rules> Roster<R> {
-    #[inline(always)]
-    pub(super) fn note_controller_wants(&mut self, wants: Wants) {
-        if Battle::<R>::HAS_LIST {
-            self.totals.controllers_want = self.totals.controllers_want.and(wants);
-        }
-    }
-
-    /// False if no controller has ever wanted any of `wanted`.
-    #[inline(always)]
-    pub fn any_controller_wants(&self, wanted: Wants) -> bool {
-        let Totals { wants, controllers_want, .. } = self.totals;
-        (if Battle::<R>::HAS_LIST { controllers_want } else { wants }).any_of(wanted)
-    }
-
     /// Follows the entity `at`, whose statuses in `mask` have been applied or have ended.
     #[inline(always)]
     pub fn note_reacting(&mut self, at: usize, mask: u64) {
