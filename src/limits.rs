@@ -22,6 +22,10 @@ pub const MAX_REACTIONS: usize = 65_536;
 /// Actions in one turn. Then the turn ends, and an event says so.
 pub const MAX_ACTIONS: u32 = 256;
 
+/// Questions that wait at once, and likewise sets of them in a row. The rest are dropped, and an event says
+/// so.
+pub const MAX_QUESTIONS: usize = 256;
+
 /// Blows in one announced action, so that a save cannot hold an endless one. More are cut to this
 /// as it is announced, and an event says so.
 pub const MAX_BLOWS: u32 = 1_024;

@@ -166,6 +166,7 @@ fn describe<R: Rules>(event: &Event<R>, cast: Cast<'_, R>) -> Option<String> {
         }
         Event::LimitReached { limit: Limit::Actions } => "The turn is cut short.".into(),
         Event::LimitReached { limit: Limit::Blows } => "A flurry is cut short.".into(),
+        Event::LimitReached { limit: Limit::Questions } => "A question is dropped.".into(),
         Event::Ended { outcome } => format!("The battle ends: {outcome}."),
         Event::Joined { .. }
         | Event::TurnStarted { .. }

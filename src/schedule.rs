@@ -80,7 +80,7 @@ impl<R: Rules> Schedule<R> for Timeline {
 /// let mut battle = Setup::new(Game, [knight], [shielded_miniboss()]).start()?;
 /// battle.run(&mut ());
 /// assert!(battle.prompt().unwrap().is_plan());
-/// battle.submit(Action::Defend, &mut ())?;
+/// battle.submit(EntityId::new(0), Action::Defend, &mut ())?;
 /// assert_eq!(battle.next_to_act().map(Entity::name), Some("Knight"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -101,7 +101,9 @@ fn digest(battles: u64, start: Start, advance: Advance) -> u64 {
         let mut battle = start(&mut choices);
         while battle.outcome().is_none() {
             if battle.prompt().is_some() {
-                let taken = battle.submit(choices.command(), &mut digest).is_ok();
+                let taken = battle
+                    .submit(battle.prompt().unwrap().id(), choices.command(), &mut digest)
+                    .is_ok();
                 digest.add("Command", &[taken.into()]);
             } else {
                 advance(&mut battle, &mut digest);

@@ -70,14 +70,16 @@ impl Game {
         Self { battle, checksums: Vec::new(), rollbacks: 0, after_load: |_| {} }
     }
 
-    /// Plays a frame. A prompt takes only the command of the player whose entity it is for.
+    /// Plays a frame. Each player commands only its own entities.
     fn advance(&mut self, commands: &[Command]) {
         self.battle.step(&mut ());
-        if let Some(prompt) = self.battle.prompt()
-            && let Some(command) = commands[prompt.entity().id().number() as usize % commands.len()]
-        {
-            // Every machine refuses an illegal command alike, and a refusal changes nothing.
-            self.battle.submit(command, &mut ()).ok();
+        for (player, command) in commands.iter().enumerate() {
+            let is_its = |id: &EntityId| id.number() as usize % commands.len() == player;
+            let prompted = self.battle.prompts().map(Prompt::id).find(is_its);
+            if let Some((entity, command)) = prompted.zip(*command) {
+                // Every machine refuses an illegal command alike, and a refusal changes nothing.
+                self.battle.submit(entity, command, &mut ()).ok();
+            }
         }
         self.checksums.push(self.battle.checksum().unwrap());
     }

@@ -74,7 +74,9 @@ fn stock_midway() -> BattleEngine<Stock> {
     let mut battle = stock_duel().start().unwrap();
     for _ in 0..3 {
         battle.run(&mut ());
-        battle.submit(Action::Attack(EntityId::new(2)), &mut ()).unwrap();
+        battle
+            .submit(battle.prompt().unwrap().id(), Action::Attack(EntityId::new(2)), &mut ())
+            .unwrap();
     }
     battle.run(&mut ());
     battle
@@ -90,7 +92,7 @@ fn previews_and_saves_draw_nothing() {
                 battle.save().unwrap();
             }
             let attack = battle.prompt().unwrap().commands().next().unwrap();
-            battle.submit(attack, &mut events).unwrap();
+            battle.submit(battle.prompt().unwrap().id(), attack, &mut events).unwrap();
         }
         (events, battle.checksum())
     };
@@ -180,7 +182,7 @@ mod versions {
     fn a_replay_plays_under_reordered_statuses_and_controllers() {
         let mut recorder = Recorder::new(stock_midway());
         while recorder.run(&mut ()).is_none() {
-            recorder.submit(Action::Defend, &mut ()).unwrap();
+            recorder.submit(recorder.prompt().unwrap().id(), Action::Defend, &mut ()).unwrap();
         }
         let replay =
             Replay::<Reordered>::load(&recorder.replay().unwrap().save().unwrap()).unwrap();
@@ -305,7 +307,7 @@ fn a_list_that_claims_to_be_huge_allocates_little() {
 fn loading_checks_every_invariant() {
     let mut battle = stock_midway();
     let chanting = serde_json::to_value(&battle).unwrap();
-    battle.submit(Action::Pass, &mut ()).unwrap();
+    battle.submit(battle.prompt().unwrap().id(), Action::Pass, &mut ()).unwrap();
     battle.run(&mut ());
     let with_adds = serde_json::to_value(&battle).unwrap();
     let unstarted = serde_json::to_value(
@@ -399,7 +401,7 @@ fn a_battle_that_has_used_every_id_takes_no_more_adds() {
     save["next_id"] = json!(u32::MAX - 1);
     let mut battle: BattleEngine<Stock> = serde_json::from_value(save).unwrap();
     let mut events = Vec::new();
-    battle.submit(Action::Pass, &mut events).unwrap();
+    battle.submit(battle.prompt().unwrap().id(), Action::Pass, &mut events).unwrap();
     battle.run(&mut events);
     let last_add = events.windows(2).find_map(|pair| match *pair {
         [
@@ -416,7 +418,7 @@ fn record(choices: &mut Choices, events: &mut Vec<Event<Chaos>>) -> Recorder<Cha
     (0..choices.below(3)).for_each(|_| _ = battle.step(&mut ()));
     let mut recorder = Recorder::new(battle);
     while recorder.run(events).is_none() {
-        recorder.submit(choices.command(), events).ok();
+        recorder.submit(recorder.prompt().unwrap().id(), choices.command(), events).ok();
     }
     recorder
 }
@@ -487,7 +489,9 @@ fn a_replay_that_goes_another_way_names_the_first_turn_that_differs() {
     for _ in 0..3 {
         recorder.run(&mut ());
         recorder.step(&mut ());
-        recorder.submit(Action::Attack(EntityId::new(1)), &mut ()).unwrap();
+        recorder
+            .submit(recorder.prompt().unwrap().id(), Action::Attack(EntityId::new(1)), &mut ())
+            .unwrap();
     }
     for command in [json!("Pass"), json!({"Attack": 0}), json!(null)] {
         let mut replay = serde_json::to_value(recorder.replay().unwrap()).unwrap();
@@ -515,7 +519,7 @@ mod stored {
     fn finish<R: Savable>(mut battle: BattleEngine<R>) -> (Option<Outcome>, u32, u64) {
         while battle.run(&mut ()).is_none() {
             let default = battle.prompt().unwrap().commands().next().unwrap();
-            battle.submit(default, &mut ()).unwrap();
+            battle.submit(battle.prompt().unwrap().id(), default, &mut ()).unwrap();
         }
         (battle.outcome(), battle.round(), battle.checksum().unwrap())
     }

@@ -92,7 +92,7 @@ fn of_strike(battle: &BattleEngine<Arena>) -> Odds<StrikeResult> {
 /// Whether the foe falls.
 fn of_command(battle: &BattleEngine<Arena>) -> Odds<bool> {
     battle.odds(100, |copy| {
-        copy.submit(Action::Attack(FOE), &mut ()).unwrap();
+        copy.submit(HERO, Action::Attack(FOE), &mut ()).unwrap();
         !copy.entity(FOE).unwrap().is_up()
     })
 }

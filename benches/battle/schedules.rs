@@ -72,7 +72,7 @@ fn bench<R: Rules>(group: &mut Group, name: &str, setup: Setup<R>, look: impl Fn
         battle.clone_from(&start);
         while black_box(&mut battle).run(&mut ()).is_none() {
             look(&battle);
-            battle.submit(Action::Pass, &mut ()).unwrap();
+            battle.submit(battle.prompt().unwrap().id(), Action::Pass, &mut ()).unwrap();
         }
         (battle.outcome(), battle.turns())
     };

@@ -5,7 +5,7 @@ mod game;
 
 use miniboss::{BattleEngine, Entity, Luck};
 
-use self::game::Game;
+use self::game::{Game, KEEPER};
 use super::TUNED;
 use crate::{
     Contestant, Ending,
@@ -32,7 +32,7 @@ impl Contestant for Engine {
         battle.reseed(Luck::Seed(seed));
         while battle.run(&mut ()).is_none() {
             let command = game::at_random(battle.prompt().unwrap(), |bound| policy.roll(bound));
-            battle.submit(command, &mut ()).unwrap();
+            battle.submit(KEEPER, command, &mut ()).unwrap();
             commands += 1;
         }
         let mut entities = battle.entities();

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use crate::{
     Contestant, Ending,
-    deck::{Card, DEALT, ENERGY, HAND, Piles, shuffle},
+    deck::{Card, DEALT, ENERGY, HAND, Piles},
     dice::Dice,
     moves::{CAPTAIN, CRAB, CRAB_WAKES, EEL, FOES, Fight, HP_ROLL, KEEPER_HP, Move, Streak},
 };
@@ -55,6 +55,8 @@ struct Table {
     fight: Fight,
     dice: Dice,
     piles: Piles,
+    /// Whether a Jettison waits for a card to burn.
+    must_burn: bool,
     round: u32,
     keeper: Body,
     footing: i32,
@@ -90,6 +92,7 @@ impl Table {
             foes_up: firsts.len() as u32,
             dice,
             piles: Piles::default(),
+            must_burn: false,
             round: 0,
             keeper: Body { hp: KEEPER_HP, ..Body::default() },
             footing: 0,
@@ -106,13 +109,7 @@ impl Table {
     }
 
     fn draw(&mut self, count: u32) {
-        let owed = self.piles.draw(count);
-        if owed > 0 {
-            let mut cards = self.piles.take_discards();
-            shuffle(&mut cards, |bound| self.dice.roll(bound));
-            self.piles.restock(cards);
-            self.piles.draw(owed);
-        }
+        self.piles.draw(count, |bound| self.dice.roll(bound));
     }
 
     fn hurt(&mut self, at: usize, damage: u32) {
@@ -147,12 +144,12 @@ impl Table {
         if burnt.is_some() {
             self.block(self.salvage);
         }
-        self.piles.must_burn = false;
+        self.must_burn = false;
         self.piles.discard(Card::Jettison);
     }
 
     fn play(&mut self, slot: usize, at: usize) {
-        if self.piles.must_burn {
+        if self.must_burn {
             return self.jettison(Some(slot));
         }
         let card = self.piles.hand.remove(slot);
@@ -190,7 +187,7 @@ impl Table {
                 return match self.piles.hand.len() {
                     0 => self.jettison(None),
                     1 => self.jettison(Some(0)),
-                    _ => self.piles.must_burn = true,
+                    _ => self.must_burn = true,
                 };
             }
             Card::Resolve => return self.keeper.might += 2,
@@ -255,10 +252,10 @@ impl Table {
     fn list_plays(&self, plays: &mut ArrayVec<(u8, u8), { HAND * FOES }>) {
         let piles = &self.piles;
         for (slot, card) in (0..).zip(&piles.hand) {
-            if !piles.must_burn && card.cost() > piles.energy {
+            if !self.must_burn && card.cost() > piles.energy {
                 continue;
             }
-            if piles.must_burn || !card.is_aimed() {
+            if self.must_burn || !card.is_aimed() {
                 plays.push((slot, 0));
             } else {
                 let up = (0..).zip(&self.foes).filter(|(_, foe)| foe.body.hp > 0);

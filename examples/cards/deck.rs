@@ -64,8 +64,7 @@ impl Card {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Piles {
     pub energy: u8,
-    /// Whether a Jettison waits for a card to burn.
-    pub must_burn: bool,
+
     pub hand: ArrayVec<Card, HAND>,
     stock: Pile,
     discards: Pile,
@@ -75,13 +74,26 @@ impl Default for Piles {
     /// The whole deck is among the discards, so the first draw shuffles it.
     fn default() -> Self {
         let (hand, stock) = Default::default();
-        Self { energy: 0, must_burn: false, hand, stock, discards: DECK.into_iter().collect() }
+        Self { energy: 0, hand, stock, discards: DECK.into_iter().collect() }
     }
 }
 
 impl Piles {
-    /// Draws up to `count` cards, and returns how many are still owed because the stock ran out.
-    pub fn draw(&mut self, count: u32) -> u32 {
+    /// Draws up to `count` cards. If the stock runs out, the discards are shuffled into it. `roll(n)` gives a
+    /// number below `n`.
+    pub fn draw(&mut self, count: u32, mut roll: impl FnMut(u32) -> u32) {
+        let owed = self.draw_from_stock(count);
+        if owed > 0 {
+            self.stock = mem::take(&mut self.discards);
+            for left in (2..=self.stock.len()).rev() {
+                self.stock.swap(left - 1, roll(left as u32) as usize);
+            }
+            self.draw_from_stock(owed);
+        }
+    }
+
+    /// Returns how many are still owed because the stock ran out.
+    fn draw_from_stock(&mut self, count: u32) -> u32 {
         for drawn in 0..count {
             if self.hand.is_full() {
                 break;
@@ -90,15 +102,6 @@ impl Piles {
             self.hand.push(card);
         }
         0
-    }
-
-    /// Takes the discards out, to be shuffled.
-    pub fn take_discards(&mut self) -> Pile {
-        mem::take(&mut self.discards)
-    }
-
-    pub fn restock(&mut self, cards: Pile) {
-        self.stock = cards;
     }
 
     pub fn discard(&mut self, card: Card) {
@@ -110,12 +113,5 @@ impl Piles {
         if self.stock.len() + self.discards.len() < 40 {
             self.discards.extend([Card::Kelp; 2]);
         }
-    }
-}
-
-/// `roll(n)` gives a number below `n`.
-pub fn shuffle(cards: &mut [Card], mut roll: impl FnMut(u32) -> u32) {
-    for left in (2..=cards.len()).rev() {
-        cards.swap(left - 1, roll(left as u32) as usize);
     }
 }

@@ -84,7 +84,7 @@ fn play(
             Some(game::at_random(prompt, |bound| rolls.roll(bound)))
         };
         let Some(command) = command else { return Ok(None) };
-        battle.submit(command, &mut log).map_err(io::Error::other)?;
+        battle.submit(prompt.id(), command, &mut log).map_err(io::Error::other)?;
     }
 }
 
@@ -97,7 +97,7 @@ fn a_fight_is_set_up_played_and_cloned_without_allocating() {
                 battle = battle.clone();
                 let roll = |bound| Rolls::seeded(battle.turns(), |rolls| rolls.roll(bound));
                 let command = game::at_random(battle.prompt().unwrap(), roll);
-                battle.submit(command, &mut ()).unwrap();
+                battle.submit(game::KEEPER, command, &mut ()).unwrap();
             }
             assert_ne!(battle.outcome(), Some(Outcome::Timeout));
         }

@@ -90,8 +90,8 @@ fn fight(
                     Some(menu) => menu.ask(battle, out)?,
                     None => battle.prompt().map(|prompt| autopilot::choose(battle, prompt)),
                 };
-                let Some(command) = command else { return Ok(None) };
-                if let Err(refusal) = battle.submit(command, &mut log) {
+                let Some((prompt, command)) = battle.prompt().zip(command) else { return Ok(None) };
+                if let Err(refusal) = battle.submit(prompt.id(), command, &mut log) {
                     writeln!(out, "  No: {refusal}.")?;
                 }
             }

@@ -58,7 +58,7 @@ fn fight(mut battle: BattleEngine<Game>, out: &mut impl Write) -> io::Result<()>
         print(&mut log, out)?;
         let (hero, bar) = (prompt.entity(), gauge::turn_bar(prompt.entity(), command, &battle));
         writeln!(out, "  [{}'s turn. Next: {bar}]", hero.name())?;
-        battle.submit(command, &mut log).map_err(io::Error::other)?;
+        battle.submit(prompt.id(), command, &mut log).map_err(io::Error::other)?;
         battle.run(&mut log);
     }
     print(&mut log, out)?;

@@ -4,8 +4,8 @@
 //! own. After each batch of them it drops the worse half of the commands, until one is left. So most
 //! of the effort goes to telling the best few apart. This is known as sequential halving.
 //!
-//! A playout has all of the battle but its luck. So in planned rounds, this player answers the plans
-//! that have already been made, even the other side's.
+//! It plays fair: every playout is a fork of its side's view. So it knows neither the dice, nor the other
+//! side's plans, nor what the game's referee conceals.
 
 use miniboss::*;
 
@@ -43,18 +43,19 @@ pub fn search<R: Rules>(
     let mut contenders: Vec<Contender<R>> =
         prompt.commands().map(|command| Contender { command, score: 0.0 }).collect();
     let batches = contenders.len().next_power_of_two().ilog2();
-    let (mut copy, mut positions) = (battle.clone(), 0);
+    let view = battle.view(side, new_seed(rolls));
+    let (mut copy, mut positions) = (view.clone(), 0);
 
     for _ in 0..batches {
         let each = (playouts / batches).div_ceil(contenders.len() as u32).max(1);
         for _ in 0..each {
             // Every command meets the same luck, so that fewer playouts tell them apart.
-            let seed = u64::from(rolls.roll(u32::MAX)) << 32 | u64::from(rolls.roll(u32::MAX));
+            let seed = new_seed(rolls);
             for contender in &mut contenders {
-                // Without the reseeding, the copy would foresee the real battle's rolls.
-                copy.clone_from(battle);
+                // A fork that reuses memory: other rolls, and another guess at the secrets.
+                copy.clone_from(&view);
                 copy.reseed(Luck::Seed(seed));
-                play_out(&mut copy, contender.command, rolls);
+                play_out(&mut copy, prompt.id(), contender.command, rolls);
                 contender.score += score(&copy, side);
                 positions += copy.turns() - battle.turns();
             }
@@ -67,11 +68,20 @@ pub fn search<R: Rules>(
     Verdict { command, positions }
 }
 
-/// Gives `first`, and plays on to the end or to the horizon.
-fn play_out<R: Rules>(battle: &mut BattleEngine<R>, first: Action<R>, rolls: &mut Rolls) {
+fn new_seed(rolls: &mut Rolls) -> u64 {
+    u64::from(rolls.roll(u32::MAX)) << 32 | u64::from(rolls.roll(u32::MAX))
+}
+
+/// Gives `first` for `entity`, and plays both sides on to the end or to the horizon.
+fn play_out<R: Rules>(
+    battle: &mut BattleEngine<R>,
+    entity: EntityId,
+    first: Action<R>,
+    rolls: &mut Rolls,
+) {
     let horizon = battle.turns() + HORIZON;
     // Every command here comes from its prompt, so none is refused.
-    battle.submit(first, &mut ()).ok();
+    battle.submit(entity, first, &mut ()).ok();
     while battle.outcome().is_none() && battle.turns() < horizon {
         let Some(prompt) = battle.prompt() else {
             battle.step(&mut ());
@@ -82,16 +92,16 @@ fn play_out<R: Rules>(battle: &mut BattleEngine<R>, first: Action<R>, rolls: &mu
         } else {
             prompt.default_action()
         };
-        battle.submit(command, &mut ()).ok();
+        battle.submit(prompt.id(), command, &mut ()).ok();
     }
 }
 
-/// Any legal command but Flee, which would make random play too easy to beat.
+/// Any legal command. It flees only if it must, since that would make random play too easy to beat.
 pub fn at_random<R: Rules>(prompt: Prompt<R>, rolls: &mut Rolls) -> Action<R> {
     // The nth command takes the place of the choice so far one time in n, which needs no list.
     let commands = prompt.commands().filter(|&command| command != Action::Flee);
     (1..).zip(commands).fold(
-        Action::Pass,
+        Action::Flee,
         |choice, (seen, command)| {
             if rolls.roll(seen) == 0 { command } else { choice }
         },

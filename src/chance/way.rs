@@ -63,9 +63,32 @@ impl Dice {
     /// A roll for `draw`, whose bound is above 1.
     #[inline]
     pub(super) fn roll_for_odds(&mut self, draw: Draw) -> u32 {
-        let bound = draw.bound();
+        self.follow(draw.bound(), |offset, weight| piece_at(offset, weight, draw))
+    }
+
+    /// A roll below `bound`. Those that `alike` gives for a roll come to the same, and so are one way.
+    pub(super) fn roll_among(&mut self, bound: u32, alike: impl FnOnce(u32) -> Range<u32>) -> u32 {
+        if bound <= 1 || !self.is_followed() {
+            return self.roll(bound);
+        }
+        self.follow(bound, |offset, weight| {
+            let rolls = alike(piece_at(offset, weight, Draw::Roll { bound }).0.start);
+            (
+                rolls.clone(),
+                start_of(rolls.start, bound, weight)..start_of(rolls.end, bound, weight),
+            )
+        })
+    }
+
+    /// Keeps the piece that `find` gives for the point and the present weight.
+    #[inline]
+    fn follow(
+        &mut self,
+        bound: u32,
+        find: impl FnOnce(u64, u64) -> (Range<u32>, Range<u64>),
+    ) -> u32 {
         if let Self::Way { offset, weight, number } = *self {
-            let (rolls, piece) = piece_at(offset, weight, draw);
+            let (rolls, piece) = find(offset, weight);
             if piece != (0..weight) || rolls == (0..bound) {
                 *self = Self::Way {
                     offset: offset - piece.start,
@@ -92,11 +115,7 @@ fn way_seed(weight: u64, number: u32) -> u64 {
 #[inline]
 fn piece_at(offset: u64, weight: u64, draw: Draw) -> (Range<u32>, Range<u64>) {
     let bound = draw.bound();
-    // Where a roll's piece begins: `weight * roll / bound`, without the overflow.
-    let start = |roll: u32| {
-        let (roll, bound) = (u64::from(roll), u64::from(bound));
-        weight / bound * roll + weight % bound * roll / bound
-    };
+    let start = |roll| start_of(roll, bound, weight);
     // The last roll whose piece begins at or before the point.
     let roll = || ((u128::from(offset + 1) * u128::from(bound) - 1) / u128::from(weight)) as u32;
     let rolls = match draw {
@@ -121,4 +140,11 @@ fn piece_at(offset: u64, weight: u64, draw: Draw) -> (Range<u32>, Range<u64>) {
         }
     };
     (rolls.clone(), start(rolls.start)..start(rolls.end))
+}
+
+/// Where a roll's piece begins: `weight * roll / bound`, without the overflow.
+#[inline]
+fn start_of(roll: u32, bound: u32, weight: u64) -> u64 {
+    let (roll, bound) = (u64::from(roll), u64::from(bound));
+    weight / bound * roll + weight % bound * roll / bound
 }

@@ -8,6 +8,7 @@ use super::{
     Savable,
     error::LoadError,
     invariants::{Checked, require},
+    step::read_plan,
     view::List,
 };
 use crate::{
@@ -52,6 +53,7 @@ struct EntryForm<R: Savable> {
     #[serde(deserialize_with = "keys::number")]
     shift: i64,
     planned_by: Option<Planner>,
+    #[serde(default, deserialize_with = "read_plan")]
     plan: Option<Action<R>>,
 }
 
@@ -110,7 +112,7 @@ impl<R: Savable> EntryForm<R> {
     /// `None` if there is nothing to say.
     fn of(agenda: &Agenda<R>, at: usize, id: EntityId) -> Option<Self> {
         let entry @ Entry { shift, is_delayed: delayed, planned_by, plan, .. } =
-            Entry { carry: 0, ..agenda.entry(at) };
+            Entry { carry: 0, missed_plan: false, ..agenda.entry(at) };
         let due = agenda.queue().booking(at).map(|booking| BookingForm {
             tick: booking.tick(),
             priority: booking.priority(),
@@ -160,7 +162,11 @@ impl<R: Savable> AgendaForm<String, Entries<R>> {
                 battle.roster.find_up(id).ok_or("only those who are up have a turn to come")?;
             let is_delayed = due.is_some_and(|due| due.delayed);
             let booking = due.map(|due| Booking::new(due.tick, due.priority, due.spd));
-            agenda.reset(at, booking, Entry { shift, carry: 0, is_delayed, planned_by, plan });
+            agenda.reset(
+                at,
+                booking,
+                Entry { shift, is_delayed, planned_by, plan, ..Entry::default() },
+            );
         }
         for &Carry { id, carry } in carries {
             let at =
@@ -170,7 +176,7 @@ impl<R: Savable> AgendaForm<String, Entries<R>> {
         }
         require(
             self.planner
-                .is_none_or(|id| battle.find_pick(id).is_some() && battle.plan(id).is_none()),
+                .is_none_or(|id| battle.find_planner(id).is_some() && battle.plan(id).is_none()),
             "a planning prompt is for a player who has yet to plan",
         )
     }

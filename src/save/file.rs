@@ -79,7 +79,7 @@ impl<R: Savable> Contents for BattleEngine<R> {
     }
 
     fn as_format_2(&self) -> Result<impl Serialize, SaveError> {
-        self.view::<true>()
+        self.contents::<true>()
     }
 
     fn from_format_1(body: &[u8]) -> Result<Self, LoadError> {

@@ -11,6 +11,7 @@ mod format_2;
 mod invariants;
 mod marks;
 mod place;
+mod players;
 pub(crate) mod recorder;
 pub(crate) mod replay;
 mod stage;
@@ -23,7 +24,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use crate::Rules;
 
 /// [`Rules`] whose types all implement serde's traits: status states, controllers, skills,
-/// telegraphs and data. Such rules get it without asking.
+/// telegraphs, questions and data. Such rules get it without asking.
 ///
 /// Needs the feature `serde`. Guide: [Saves](crate::guide::_08_saves).
 pub trait Savable:
@@ -34,6 +35,7 @@ pub trait Savable:
         Telegraph: Serialize + DeserializeOwned,
         Data: Serialize + DeserializeOwned,
         Shared: Serialize + DeserializeOwned,
+        Question: Serialize + DeserializeOwned,
     >
 {
 }
@@ -46,6 +48,7 @@ impl<R> Savable for R where
             Telegraph: Serialize + DeserializeOwned,
             Data: Serialize + DeserializeOwned,
             Shared: Serialize + DeserializeOwned,
+            Question: Serialize + DeserializeOwned,
         >
 {
 }

@@ -7,9 +7,12 @@ use super::{
     Savable,
     error::SaveError,
     replay::{Replay, ReplayError},
-    step::Step,
+    step::{Command, Step},
 };
-use crate::{Action, BattleEngine, Outcome, Progress, Sink, battle::policy::legality::RefusalOf};
+use crate::{
+    Action, BattleEngine, EntityId, Outcome, Progress, Sink,
+    battle::{policy::legality::RefusalOf, state::clock::Lifecycle},
+};
 
 /// Up to this many entities, every step is checked.
 const SMALL: usize = 64;
@@ -71,12 +74,54 @@ impl<R: Savable> Recorder<R> {
     /// A refused command changes nothing, and is not recorded.
     pub fn submit(
         &mut self,
+        entity: EntityId,
         action: Action<R>,
         sink: &mut impl Sink<R>,
     ) -> Result<Progress, RefusalOf<R>> {
-        let progress = self.battle.submit(action, sink)?;
-        self.note(Some(action));
-        Ok(progress)
+        self.play(Command::By(entity, action), sink)
+    }
+
+    /// As [`BattleEngine::intervene`], but a replay cannot hold a closure, so the change is a skill. It is
+    /// performed as `entity`, and is not checked. So one whose [`answers`](crate::Skill::answers) is always
+    /// `false` is the host's alone.
+    ///
+    /// # Errors
+    ///
+    /// If the battle is over, or has no such entity.
+    pub fn intervene(
+        &mut self,
+        entity: EntityId,
+        sink: &mut impl Sink<R>,
+        skill: R::Skill,
+    ) -> Result<Progress, RefusalOf<R>> {
+        self.play(Command::Forced(entity, skill), sink)
+    }
+
+    /// Ends the battle at once, as for a forfeit.
+    ///
+    /// # Errors
+    ///
+    /// If it is over already.
+    pub fn end_battle(
+        &mut self,
+        outcome: Outcome,
+        sink: &mut impl Sink<R>,
+    ) -> Result<(), RefusalOf<R>> {
+        self.play(Command::End(outcome), sink).map(drop)
+    }
+
+    fn play(
+        &mut self,
+        command: Command<R>,
+        sink: &mut impl Sink<R>,
+    ) -> Result<Progress, RefusalOf<R>> {
+        // The start may end the battle, and then it must be in the replay though the command is not.
+        if !command.is_an_answer() && self.clock.lifecycle == Lifecycle::NotStarted {
+            self.step(sink);
+        }
+        command.play(&mut self.battle, sink)?;
+        self.note(Some(command));
+        Ok(self.progress())
     }
 
     /// A copy of the recording so far.
@@ -92,7 +137,7 @@ impl<R: Savable> Recorder<R> {
         Ok(replay)
     }
 
-    fn note(&mut self, command: Option<Action<R>>) {
+    fn note(&mut self, command: Option<Command<R>>) {
         let Ok(replay) = &mut self.replay else { return };
 
         let entities = self.battle.roster.count_present();

@@ -29,7 +29,7 @@ use crate::{Battle, BattleEngine, Progress, Sink, keys};
 /// let mut recorder = Recorder::new(setup.spread(Ratio::percent(20)).start()?);
 /// let mut played = Vec::new();
 /// while recorder.run(&mut played).is_none() {
-///     recorder.submit(Action::Attack(EntityId::new(1)), &mut played)?;
+///     recorder.submit(EntityId::new(0), Action::Attack(EntityId::new(1)), &mut played)?;
 /// }
 /// let bytes = recorder.replay()?.save()?;
 ///
@@ -57,7 +57,7 @@ impl<R: Savable> Replay<R> {
         let mut battle = self.start.clone();
         for step in &self.steps {
             let played = match step.command {
-                Some(command) => battle.submit(command, sink).is_ok(),
+                Some(command) => command.play(&mut battle, sink).is_ok(),
                 None if battle.progress() != Progress::Ongoing => false,
                 None => {
                     battle.step(sink);
@@ -71,22 +71,24 @@ impl<R: Savable> Replay<R> {
         Ok(battle)
     }
 
-    /// Gives each command at the next prompt, and compares no checksums: for a game that has been
-    /// patched since. After the last command it plays as many more steps as the recording did.
+    /// Gives each command to its entity at the next prompt, and compares no checksums: for a game that has
+    /// been patched since. Before a change by the host, and at the end, it plays as many steps as the recording
+    /// did.
     ///
     /// # Errors
     ///
     /// Names the turn at which a command is refused, or the battle ends with commands left.
     pub fn play_commands(&self, sink: &mut impl Sink<R>) -> Result<BattleEngine<R>, ReplayError> {
         let mut battle = self.start.clone();
-        for command in self.steps.iter().filter_map(|step| step.command) {
-            battle.run(sink);
-            if battle.submit(command, sink).is_err() {
-                return Err(ReplayError::at(&battle));
+        for step in &self.steps {
+            let Some(command) = step.command else {
+                battle.step(sink);
+                continue;
+            };
+            if command.is_an_answer() {
+                battle.run(sink);
             }
-        }
-        for _ in self.steps.iter().rev().take_while(|step| step.command.is_none()) {
-            battle.step(sink);
+            command.play(&mut battle, sink).map_err(|_| ReplayError::at(&battle))?;
         }
         Ok(battle)
     }

@@ -11,6 +11,7 @@ use super::{
     Savable,
     agenda::{self, AgendaForm, Carry, Entries},
     invariants::{Checked, require},
+    players::{self, PlayersForm},
     view::List,
 };
 use crate::{
@@ -19,13 +20,14 @@ use crate::{
 };
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Stage<Agenda, Extension> {
+pub(super) enum Stage<Agenda, Extension, WithPlayers = NoExtension> {
     NotStarted,
     Running,
     Prompt,
     Over(Outcome),
     Scheduled(Agenda),
     Extended(Extension),
+    WithPlayers(WithPlayers),
 }
 
 /// What format 3 adds, around the stage as it would otherwise be.
@@ -37,25 +39,47 @@ pub(super) struct Extension<Agenda, Fired, Carries> {
     carries: Carries,
 }
 
+/// The [players' part](players), around all the rest.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WithPlayers<Stage, Players> {
+    stage: Stage,
+    players: Players,
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) enum NoExtension {}
 
 type Agenda<R> = AgendaForm<String, Entries<R>>;
 type ExtensionForm<R> = Extension<Agenda<R>, Vec<Fired>, Vec<Carry>>;
+type WithPlayersForm<R> = WithPlayers<Stage<Agenda<R>, ExtensionForm<R>>, PlayersForm<R>>;
 
 /// A stage as it is read.
 #[derive(Deserialize)]
-#[serde(bound = "", from = "Stage<Agenda<R>, ExtensionForm<R>>")]
+#[serde(bound = "", from = "Stage<Agenda<R>, ExtensionForm<R>, WithPlayersForm<R>>")]
 pub(super) struct StageForm<R: Savable> {
     pub lifecycle: Lifecycle,
     pub agenda: Option<Agenda<R>>,
     fired: Vec<Fired>,
     carries: Vec<Carry>,
+    players: Option<PlayersForm<R>>,
 }
 
 /// A battle's stage as it is written.
 #[inline]
-pub(super) fn of<R: Savable>(battle: &Battle<R>) -> impl Serialize {
+pub(super) fn of<R: Savable>(battle: &Battle<R>, is_summed: bool) -> impl Serialize {
+    match players::of(battle, is_summed) {
+        Some(players) => {
+            Stage::WithPlayers(WithPlayers { stage: extended::<R, NoExtension>(battle), players })
+        }
+        None => extended(battle),
+    }
+}
+
+#[inline]
+fn extended<R: Savable, Players>(
+    battle: &Battle<R>,
+) -> Stage<impl Serialize, impl Serialize, Players> {
     let (lifecycle, agenda, fired) =
         (battle.clock.lifecycle, agenda::of(battle), battle.roster.fired.all());
     let carries = agenda::carries(battle);
@@ -70,10 +94,10 @@ pub(super) fn of<R: Savable>(battle: &Battle<R>) -> impl Serialize {
 }
 
 #[inline]
-fn plain<Agenda, Extension>(
+fn plain<Agenda, Extension, Players>(
     lifecycle: Lifecycle,
     agenda: Option<Agenda>,
-) -> Stage<Agenda, Extension> {
+) -> Stage<Agenda, Extension, Players> {
     match (agenda, lifecycle) {
         (Some(agenda), _) => Stage::Scheduled(agenda),
         (None, Lifecycle::NotStarted) => Stage::NotStarted,
@@ -83,8 +107,8 @@ fn plain<Agenda, Extension>(
     }
 }
 
-impl<R: Savable, E: Into<Self>> From<Stage<Agenda<R>, E>> for StageForm<R> {
-    fn from(stage: Stage<Agenda<R>, E>) -> Self {
+impl<R: Savable, E: Into<Self>, P: Into<Self>> From<Stage<Agenda<R>, E, P>> for StageForm<R> {
+    fn from(stage: Stage<Agenda<R>, E, P>) -> Self {
         let (lifecycle, agenda) = match stage {
             Stage::NotStarted => (Lifecycle::NotStarted, None),
             Stage::Running => (Lifecycle::Running, None),
@@ -92,14 +116,21 @@ impl<R: Savable, E: Into<Self>> From<Stage<Agenda<R>, E>> for StageForm<R> {
             Stage::Over(outcome) => (Lifecycle::Over(outcome), None),
             Stage::Scheduled(agenda) => (agenda.stage, Some(agenda)),
             Stage::Extended(extension) => return extension.into(),
+            Stage::WithPlayers(with_players) => return with_players.into(),
         };
-        Self { lifecycle, agenda, fired: Vec::new(), carries: Vec::new() }
+        Self { lifecycle, agenda, fired: Vec::new(), carries: Vec::new(), players: None }
     }
 }
 
 impl<R: Savable> From<ExtensionForm<R>> for StageForm<R> {
     fn from(Extension { stage, fired, carries }: ExtensionForm<R>) -> Self {
         Self { fired, carries, ..stage.into() }
+    }
+}
+
+impl<R: Savable> From<WithPlayersForm<R>> for StageForm<R> {
+    fn from(WithPlayers { stage, players }: WithPlayersForm<R>) -> Self {
+        Self { players: Some(players), ..stage.into() }
     }
 }
 
@@ -125,6 +156,7 @@ impl<R: Savable> StageForm<R> {
         match self.agenda {
             Some(agenda) => agenda.restore(&self.carries, battle),
             None => require(self.carries.is_empty(), "only a schedule carries waits"),
-        }
+        }?;
+        self.players.map_or(Ok(()), |players| players.restore(battle))
     }
 }

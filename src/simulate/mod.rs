@@ -5,13 +5,15 @@ pub(crate) mod tally;
 mod tasks;
 
 use alloc::{format, string::String};
-use core::{convert::Infallible, ops::Range};
+use core::{convert::Infallible, mem, ops::Range};
 
 use self::{measure::Measure, tally::Tally, tasks::Tasks};
-use crate::{Action, BattleEngine, EntityId, Prompt, Refusal, Rolls, Rules, Skill};
+use crate::{
+    Action, BattleEngine, EntityId, Progress, Prompt, Refusal, Rolls, Rules, Skill, chance::Dice,
+};
 
 /// Plays `battle` to its end once for each seed, from wherever it stands, and tallies the results.
-/// At a prompt it takes the [default action](Prompt::default_action), which is never a skill.
+/// At a prompt it takes the [default action](Prompt::default_action), which is an attack if it can be.
 /// [`simulate_with`] lets you choose the commands, and collect more.
 ///
 /// With the feature `rayon` it uses every thread of the current pool. The tally is the same for
@@ -41,8 +43,8 @@ where
     const SMALLEST_TASK: u64 = 256;
     let play = |battle: &mut BattleEngine<R>, _, (): &mut ()| {
         battle.run(&mut ());
-        while let Some(command) = battle.prompt().map(Prompt::default_action) {
-            battle.submit(command, &mut ()).ok();
+        while let Some(prompt) = battle.prompt() {
+            battle.submit(prompt.id(), prompt.default_action(), &mut ()).ok();
             battle.run(&mut ());
         }
         Ok::<(), Infallible>(())
@@ -53,10 +55,9 @@ where
 
 /// Like [`simulate`], but `policy` answers the prompts, and a [`Measure`] collects from the events.
 ///
-/// - `policy` gets the battle, its prompt, and rolls of its own. They follow from the seed, and
-///   neither change nor reveal the battle's rolls. Each battle starts with a fresh clone of `policy`,
-///   so it may keep state. To look ahead it must [`fork`](BattleEngine::fork) the battle, because a
-///   plain clone foresees its rolls.
+/// - `policy` gets the battle, its first prompt, and rolls of its own. They follow from the seed, and neither
+///   change nor reveal the battle's rolls. Nor does the battle that it is shown, which has other dice, so a
+///   clone of that foresees nothing. Each battle starts with a fresh clone of `policy`, so it may keep state.
 /// - `measure` makes an empty measure. Pass `|| ()` if the tally is enough.
 ///
 /// With the feature `rayon` it uses every thread of the current pool. The seeds are always divided
@@ -86,7 +87,7 @@ where
 ///
 /// # Errors
 ///
-/// If the policy gives a command that is refused, or an [`Action::Pick`]. The simulation stops, and
+/// If the policy gives a command that is refused. The simulation stops, and
 /// the error is that of the lowest seed with one.
 pub fn simulate_with<R, M, E>(
     battle: &BattleEngine<R>,
@@ -104,13 +105,14 @@ where
         let mut policy = policy.clone();
         Rolls::seeded(seed, |rolls| {
             battle.run(measure);
-            while let Some(prompt) = battle.prompt() {
-                let (entity, round) = (prompt.entity().id(), battle.round());
-                let command = policy(battle, prompt, rolls);
-                if let Action::Pick(_) = command {
-                    return Err(PolicyError::Picked { seed, round, entity });
-                }
-                battle.submit(command, measure).map_err(|refusal| {
+            let mut decoys = Dice::decoys(seed);
+            while battle.progress() == Progress::Prompt {
+                let dice = mem::replace(&mut battle.battle.dice, decoys());
+                let chosen =
+                    battle.prompt().map(|prompt| (prompt.id(), policy(battle, prompt, rolls)));
+                battle.battle.dice = dice;
+                let (Some((entity, command)), round) = (chosen, battle.round()) else { break };
+                battle.submit(entity, command, measure).map_err(|refusal| {
                     let command = format!("{command:?}");
                     PolicyError::Refused { seed, round, entity, command, refusal }
                 })?;
@@ -145,18 +147,5 @@ pub enum PolicyError<E = Infallible> {
         command: String,
         /// The cause.
         refusal: Refusal<E>,
-    },
-    /// The policy gave an [`Action::Pick`]. That only moves a prompt, so a battle might never end.
-    #[error(
-        "seed {seed}, round {round}: the policy gave `Pick` for {entity}, and must give a plan"
-    )]
-    #[non_exhaustive]
-    Picked {
-        /// The battle's seed.
-        seed: u64,
-        /// The round of the prompt.
-        round: u32,
-        /// Whom the prompt was for.
-        entity: EntityId,
     },
 }

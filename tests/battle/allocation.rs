@@ -38,7 +38,7 @@ fn eight_entities_that_come_and_go_allocate_nothing() {
             let prompt = battle.prompt().unwrap();
             let on_an_add = prompt.commands().nth(1).unwrap();
             battle = battle.clone();
-            battle.submit(on_an_add, &mut ()).unwrap();
+            battle.submit(EntityId::new(0), on_an_add, &mut ()).unwrap();
         }
     });
     assert_eq!((counted.count_total, battle.entities().count()), (0, 8));

@@ -57,14 +57,14 @@ fn prompted(offered: EntityId) -> BattleEngine<Game> {
 fn its_candidates_are_listed_and_played() {
     let mut battle = prompted(B);
     assert_eq!(battle.prompt().unwrap().commands().last(), Some(Action::Skill(Poke(B))));
-    battle.submit(Action::Skill(Poke(B)), &mut ()).unwrap();
+    battle.submit(A, Action::Skill(Poke(B)), &mut ()).unwrap();
     assert_eq!(battle.entities().map(Entity::hp).collect::<Vec<_>>(), [9, 7]);
 }
 
 #[test]
 fn a_command_is_still_checked_as_it_is_submitted() {
     let mut battle = prompted(A);
-    let refusal = battle.submit(Action::Skill(Poke(A)), &mut ()).unwrap_err();
+    let refusal = battle.submit(A, Action::Skill(Poke(A)), &mut ()).unwrap_err();
     assert!(matches!(refusal, Refusal::Target(_)), "{refusal:?}");
     assert_eq!(battle.entities().map(Entity::hp).collect::<Vec<_>>(), [9, 9]);
 }

@@ -102,3 +102,54 @@ fn a_policys_rolls_differ_for_every_bit_of_the_seed() {
     let roll = |seed| Rolls::seeded(seed, |rolls| rolls.roll(u32::MAX));
     assert!((0..64).all(|bit| roll(1 << bit) != roll(0)));
 }
+
+#[test]
+fn a_weighted_roll_has_one_way_for_each_entry() {
+    fn ways(weights: &[u32]) -> Vec<(Option<usize>, Ratio)> {
+        let battle = fight([player("A", 9, 5)], [dummy("B", 9)]).battle;
+        let odds = battle.odds(9, |copy| {
+            copy.intervene(&mut (), |scene| scene.rolls().weighted(weights)).unwrap()
+        });
+        assert!(odds.is_exact());
+        odds.ways().map(|(&drawn, _)| (drawn, odds.chance(|&other| other == drawn))).collect()
+    }
+    let percent = Ratio::percent;
+    assert_eq!(
+        ways(&[0, 600, 0, 150, 250]),
+        [(Some(1), percent(60)), (Some(3), percent(15)), (Some(4), percent(25))]
+    );
+    assert_eq!(ways(&[u32::MAX; 2]), [(Some(0), percent(50)), (Some(1), percent(50))]);
+    assert_eq!(ways(&[1, u32::MAX, u32::MAX]).len(), 3, "a small weight is not scaled away");
+    assert_eq!([ways(&[]), ways(&[0, 0])], [[(None, Ratio::ONE)]; 2]);
+}
+
+#[test]
+fn a_weighted_roll_goes_by_its_weights_and_fixed_luck_takes_the_ends() {
+    let mut counts = [0; 4];
+    Rolls::seeded(1, |rolls| {
+        (0..4_000).for_each(|_| counts[rolls.weighted([1, 0, 3, 0]).unwrap()] += 1)
+    });
+    assert!((900..1_100).contains(&counts[0]) && counts[0] + counts[2] == 4_000, "{counts:?}");
+
+    let battle = fight([player("A", 9, 5)], [dummy("B", 9)]).battle;
+    let draw = |luck| {
+        battle.fork(luck).intervene(&mut (), |scene| scene.rolls().weighted([0, 1, 900, 1, 0]))
+    };
+    assert_eq!([Luck::Low, Luck::High].map(draw), [Ok(Some(1)), Ok(Some(3))]);
+}
+
+#[test]
+fn a_shuffle_is_uniform_and_tells_nothing_of_the_old_order() {
+    let battle = fight([player("A", 9, 5)], [dummy("B", 9)]).battle;
+    let orders = |pile: [u8; 4]| {
+        battle.odds(99, |copy| {
+            let mut pile = pile;
+            copy.intervene(&mut (), |scene| scene.rolls().shuffle(&mut pile)).unwrap();
+            pile
+        })
+    };
+    let odds = orders([1, 2, 3, 4]);
+    let different: std::collections::BTreeSet<_> = odds.ways().map(|(pile, _)| pile).collect();
+    assert_eq!((odds.is_exact(), odds.ways().len(), different.len()), (true, 24, 24));
+    assert_eq!(orders([3, 1, 4, 2]), odds);
+}

@@ -11,7 +11,7 @@ fn a_refused_command_names_the_cause_and_changes_nothing() {
         [player("B", 9, 8), unit("C", 9, 0, 0).controller(hides), dummy("D", 1)],
     );
     let mut fight = Fight::of(setup.no_fleeing());
-    assert_eq!(fight.battle.submit(Action::Pass, &mut ()), Err(Refusal::NoPrompt));
+    assert_eq!(fight.battle.submit(A, Action::Pass, &mut ()), Err(Refusal::NoPrompt));
     fight.command(Action::Attack(D)).act(|ctx| _ = ctx.summon(dummy("add", 9))).run();
 
     let before = format!("{:?}", fight.battle);
@@ -23,7 +23,7 @@ fn a_refused_command_names_the_cause_and_changes_nothing() {
         (Action::Attack(EntityId::new(5)), "there is no entity 5"),
         (Action::Flee, "there is no fleeing from this battle"),
     ] {
-        assert_eq!(fight.battle.submit(command, &mut events).unwrap_err().to_string(), cause);
+        assert_eq!(fight.battle.submit(A, command, &mut events).unwrap_err().to_string(), cause);
     }
     assert_eq!((format!("{:?}", fight.battle), events.len()), (before, 0));
 
@@ -38,7 +38,7 @@ fn a_command_for_a_forgotten_add_does_not_hit_its_successor() {
     fight.command(Action::Pass).act(|ctx| _ = ctx.summon(dummy("D", 1)));
     fight.command(Action::Attack(D)).act(|ctx| _ = ctx.summon(dummy("E", 1))).run();
     assert_eq!(
-        fight.battle.submit(Action::Attack(D), &mut ()),
+        fight.battle.submit(A, Action::Attack(D), &mut ()),
         Err(Refusal::Target(TargetError::NotUp(D)))
     );
     assert_eq!((fight.hp(), fight.battle.progress()), (vec![9, 9, 9, 1], Progress::Prompt));
@@ -50,7 +50,7 @@ fn stepping_at_a_prompt_does_nothing() {
     assert!(fight.battle.prompt().is_none());
     assert_eq!(fight.turns(5).order(), "|A");
     assert_eq!(
-        fight.battle.submit(Action::Attack(B), &mut ()),
+        fight.battle.submit(A, Action::Attack(B), &mut ()),
         Ok(Progress::Over(Outcome::PartyWon))
     );
 }
@@ -135,7 +135,7 @@ fn different_commands_hash_apart() {
     use std::hash::{BuildHasher, RandomState};
 
     let hasher = RandomState::new();
-    let commands = [Action::<Stock>::Attack(A), Action::Attack(B), Action::Pick(A), Action::Pass];
+    let commands = [Action::<Stock>::Attack(A), Action::Attack(B), Action::Defend, Action::Pass];
     let hashes = commands.map(|command| hasher.hash_one(command));
     assert_eq!(std::collections::HashSet::from(hashes).len(), 4);
 }

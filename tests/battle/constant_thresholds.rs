@@ -3,7 +3,7 @@
 use miniboss::*;
 
 use crate::{
-    lab::{B, Fight, fight},
+    lab::{A, B, Fight, fight},
     script::{self, Do},
 };
 
@@ -150,7 +150,7 @@ fn a_clone_knows_that_it_has_fired_and_allocates_nothing() {
     let mut fight = den((roar(50, 10), roar(0, 0), roar(0, 0)));
     fight.run();
     let counted = allocation_counter::measure(|| {
-        fight.battle.submit(Action::Skill(Do(hit::<80>)), &mut ()).unwrap();
+        fight.battle.submit(A, Action::Skill(Do(hit::<80>)), &mut ()).unwrap();
         fight.battle = fight.battle.clone();
     });
     assert_eq!((counted.count_total, fight.act(hit::<1>).get(B).atk()), (0, 11));

@@ -61,8 +61,11 @@ impl<R: Rules> Display<R> {
                 self.owes = shown.intent.map(|_| id);
             }
             Event::ActionBegan { action, .. } => {
+                // In a game with questions, an answer can come first.
+                let may_answer = size_of::<Option<R::Question>>() != 0
+                    && matches!(action, Some(Action::Skill(_)));
                 assert!(
-                    action.is_none() || self.owes.is_none(),
+                    action.is_none() || may_answer || self.owes.is_none(),
                     "{action:?} came before an announced action"
                 );
                 assert_eq!(self.acting.replace((id, action)), None);

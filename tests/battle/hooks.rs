@@ -192,7 +192,8 @@ fn nothing_is_queued_for_a_controller_with_no_react() {
         let hero = Spawn::new("A", Stats::new(9, 0, 0, 9)).controller(Player);
         let mut battle = fight([hero], [wall]).run().battle.clone();
         let flurry = Action::Skill(Do(|ctx| _ = ctx.strike_times(B, 1, 100)));
-        let counted = allocation_counter::measure(|| _ = battle.submit(flurry, &mut ()).unwrap());
+        let counted =
+            allocation_counter::measure(|| _ = battle.submit(A, flurry, &mut ()).unwrap());
         assert_eq!(counted.count_total, 0);
         assert_eq!([A, B].map(|id| battle.entity(id).unwrap().hp()), [9, u32::MAX - 100]);
     }

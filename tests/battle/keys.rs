@@ -39,9 +39,9 @@ impl Skill<Cards> for Card {
 
 #[test]
 fn commands_are_keys_and_no_two_are_confused() {
-    use Action::{Attack, Defend, Flee, Pass, Pick};
+    use Action::{Attack, Defend, Flee, Pass};
     let [one, two] = [1, 2].map(|card| Action::<Cards>::Skill(Card(card)));
-    let all = [Attack(A), Attack(B), Defend, Flee, Pass, one, two, Pick(A), Pick(B)];
+    let all = [Attack(A), Attack(B), Defend, Flee, Pass, one, two];
     let twice = || all.into_iter().chain(all).rev();
     assert!(twice().collect::<BTreeSet<_>>().into_iter().eq(all));
     assert_eq!(twice().collect::<HashSet<_>>().len(), all.len());
@@ -90,7 +90,7 @@ mod positions {
             let mut battle = start.fork(Luck::Seed(targets[0].into()));
             for target in targets {
                 battle.run(&mut ());
-                battle.submit(Action::Attack(EntityId::new(target)), &mut ()).unwrap();
+                battle.submit(A, Action::Attack(EntityId::new(target)), &mut ()).unwrap();
             }
             battle.run(&mut ());
             battle.position_key().unwrap()
@@ -104,7 +104,7 @@ mod positions {
         // The limit of 1 is too low, so the second answer is a sample.
         for limit in [99, 1] {
             let odds = at_prompt().odds(limit, |copy| {
-                copy.submit(Action::Attack(B), &mut ()).unwrap();
+                copy.submit(A, Action::Attack(B), &mut ()).unwrap();
                 assert_eq!(copy.save(), Err(SaveError::WithinOdds));
                 assert_eq!(copy.checksum(), Err(SaveError::WithinOdds));
                 assert!(serde_json::to_string(copy).is_err());

@@ -197,10 +197,15 @@ impl<R: Rules> Fight<R> {
         self
     }
 
-    /// Answers the next prompt.
+    /// Answers the first of the next prompts.
     pub fn command(&mut self, action: Action<R>) -> &mut Self {
+        let first = self.run().battle.prompt().unwrap().id();
+        self.command_for(first, action)
+    }
+
+    pub fn command_for(&mut self, entity: EntityId, action: Action<R>) -> &mut Self {
         self.run();
-        self.battle.submit(action, &mut self.sink).unwrap();
+        self.battle.submit(entity, action, &mut self.sink).unwrap();
         self
     }
 

@@ -150,7 +150,7 @@ fn a_flurry_stops_at_the_limit_and_says_so_only_if_blows_were_left() {
         let mut fight = fight([player("A", 9, 9)], [target]);
         let (flurry, mut blows) =
             (Do(|ctx| _ = ctx.strike_times(B, 1, u32::MAX)), Blows::default());
-        fight.run().battle.submit(Action::Skill(flurry), &mut blows).unwrap();
+        fight.run().battle.submit(A, Action::Skill(flurry), &mut blows).unwrap();
         assert_eq!((blows.0, reached(&blows.1)), (1_048_576, limits));
     }
 }

@@ -8,7 +8,7 @@ use crate::lab::*;
 fn told(action: Action<Lab>, enemies: impl IntoIterator<Item = Spawn<Lab>>) -> Vec<String> {
     let mut log = CombatLog::new();
     let mut fight = fight([player("A", 50, 9)], enemies);
-    fight.run().battle.submit(action, &mut log).unwrap();
+    fight.run().battle.submit(A, action, &mut log).unwrap();
     lines(&log)
 }
 
@@ -208,7 +208,7 @@ fn the_log_words_each_limit() {
         let mut fight = fight([player("A", 9, 9)], [dummy("B", 99_999)]);
         fight.run();
         while fight.battle.prompt().is_some() {
-            fight.battle.submit(skill(code), &mut log).unwrap();
+            fight.battle.submit(A, skill(code), &mut log).unwrap();
         }
         assert_eq!(lines(&log).iter().filter(|told| *told == line).count(), 1, "{line}");
     }

@@ -27,6 +27,10 @@ mod order;
 mod panics;
 #[path = "../games/pantry.rs"]
 mod pantry;
+#[cfg(feature = "serde")]
+#[path = "../games/picks.rs"]
+mod picks;
+mod players;
 mod presence;
 mod properties;
 mod reactions;

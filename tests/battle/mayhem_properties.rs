@@ -5,6 +5,8 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
+#[cfg(feature = "serde")]
+use miniboss::schedule::{Plans, Schedule};
 use miniboss::*;
 use proptest::prelude::any;
 
@@ -70,12 +72,13 @@ fn a_prompt_lists_just_the_legal_actions_and_previews_bound_each_attack<R: Mayhe
     each_position::<R>(60, |battle, _| {
         let Some(prompt) = battle.prompt() else { return };
         let (me, listed) = (prompt.entity(), prompt.commands().collect::<Vec<_>>());
-        let default = battle.default_target(me).map(Entity::id);
+        let default =
+            battle.default_target(me).map(Entity::id).filter(|_| prompt.question().is_none());
         assert_eq!(prompt.targets().next().map(Entity::id), default);
         for target in battle.entities().map(Entity::id) {
             let (mut copy, mut events, action) =
                 (battle.clone(), Vec::new(), Action::Attack(target));
-            assert_eq!(copy.submit(action, &mut events).is_ok(), listed.contains(&action));
+            assert_eq!(copy.submit(me.id(), action, &mut events).is_ok(), listed.contains(&action));
             let blow = events.iter().find_map(|event| match *event {
                 Event::Hit { entity, damage, .. } => Some(Some((entity, damage))),
                 Event::Missed { .. } => Some(None),
@@ -95,11 +98,14 @@ fn a_prompt_lists_just_the_legal_actions_and_previews_bound_each_attack<R: Mayhe
 fn a_prompt_lists_its_actions_then_the_legal_skills_without_allocating<R: Mayhem>() {
     each_position::<R>(30, |battle, _| {
         let Some(prompt) = battle.prompt() else { return };
-        let is_taken = |&command: &Action<R>| battle.clone().submit(command, &mut ()).is_ok();
+        let is_taken =
+            |&command: &Action<R>| battle.clone().submit(prompt.id(), command, &mut ()).is_ok();
         let skills = R::Skill::candidates(prompt.entity(), battle).map(Action::Skill);
         let stock = || prompt.commands().filter(|command| !matches!(command, Action::Skill(_)));
         let expected: Vec<_> = stock().chain(skills.filter(is_taken)).collect();
-        assert_eq!(expected.len(), stock().count() + battle.entities().count());
+        let legal_skills = if prompt.question() == Some(2) { 0 } else { battle.entities().count() };
+        assert_eq!(expected.len(), stock().count() + legal_skills);
+        assert!(!expected.is_empty() && expected.iter().all(is_taken));
         let counted =
             allocation_counter::measure(|| assert!(prompt.commands().eq(expected.iter().copied())));
         assert_eq!(counted.count_total, 0);
@@ -160,7 +166,8 @@ fn running_unwatched_is_stepping_with_a_sink<R: Mayhem>() {
             advance(choices, &mut stepped, &mut Vec::new());
         }
         while run.run(&mut ()).is_none() {
-            run.submit(mayhem::command(commands), &mut ()).ok();
+            let (entity, command) = mayhem::order(commands, &run);
+            run.submit(entity, command, &mut ()).ok();
         }
         let summary = |battle: &Battle<R>| {
             let entities: Vec<_> =
@@ -222,11 +229,15 @@ fn a_replay_and_a_fork_go_as_the_battle_did<R: Mayhem + Savable>() {
         let (mut recorder, mut played) = (Recorder::new(start.clone()), Vec::new());
         let mut copy = mayhem::battle(&mut Choices(seed / 2));
         while recorder.run(&mut played).is_none() {
+            if choices.below(9) == 0 {
+                let (entity, stunt) = mayhem::meddling(choices);
+                recorder.intervene(entity, &mut played, stunt).ok();
+            }
             copy.clone_from(&recorder);
-            let command = mayhem::command(choices);
+            let (entity, command) = mayhem::order(choices, &recorder);
             assert_eq!(
-                copy.submit(command, &mut Vec::new()),
-                recorder.submit(command, &mut played)
+                copy.submit(entity, command, &mut Vec::new()),
+                recorder.submit(entity, command, &mut played)
             );
             assert_eq!(copy.checksum(), recorder.checksum());
         }
@@ -244,6 +255,150 @@ where
     BattleEngine<R>: Sync,
 {
     each_position::<R>(6, |battle, _| assert_eq!(simulate(battle, 0..1).battles(), 1));
+}
+
+/// A legal command, which follows from `seed` and the prompt alone.
+#[cfg(feature = "serde")]
+fn legal_command<R: Mayhem>(prompt: Prompt<R>, seed: u64) -> (EntityId, Action<R>) {
+    (
+        prompt.id(),
+        mayhem::legal_command(&mut Choices(seed ^ u64::from(prompt.id().number())), prompt),
+    )
+}
+
+/// Like `each_position`, with more players, and a host that meddles.
+fn each_position_of_rivals<R: Mayhem>(cases: u32, visit: impl Fn(&BattleEngine<R>, &Choices)) {
+    check(cases, any::<u64>(), |seed| {
+        let choices = &mut Choices(seed);
+        let (mut battle, mut display) = (mayhem::rivals::<R>(choices), Display::default());
+        for _ in 0..20_000 {
+            visit(&battle, choices);
+            if battle.outcome().is_some() {
+                return;
+            }
+            mayhem::advance_or_meddle(choices, &mut battle, &mut display);
+            display.compare(&battle);
+        }
+        panic!("the battle does not end");
+    });
+}
+
+#[cfg(feature = "serde")]
+fn commands_in_any_order_give_one_checksum<R: Mayhem + Savable>() {
+    let compared = Cell::new(0);
+    each_position_of_rivals::<R>(40, |battle, choices| {
+        let commands: Vec<_> =
+            battle.prompts().map(|prompt| legal_command(prompt, choices.0)).collect();
+        // A plan for the next turn plays it.
+        let plays_at_once =
+            R::Schedule::PLANS == Plans::EachTurn && battle.prompt().is_some_and(Prompt::is_plan);
+        if commands.len() < 2 || plays_at_once {
+            return;
+        }
+        let play = |order: &[(EntityId, Action<R>)]| {
+            let (mut battle, mut events) = (battle.clone(), Vec::new());
+            order
+                .iter()
+                .for_each(|&(id, command)| _ = battle.submit(id, command, &mut events).unwrap());
+            (battle.checksum().unwrap(), events)
+        };
+        let mut order: Vec<_> = (0..commands.len()).collect();
+        Rolls::seeded(choices.0, |rolls| rolls.shuffle(&mut order));
+        // The first to answer also changes its mind.
+        let draft = legal_command(battle.prompt_for(commands[order[0]].0).unwrap(), !choices.0);
+        let shuffled: Vec<_> =
+            [draft].into_iter().chain(order.iter().map(|&at| commands[at])).collect();
+        assert_eq!(play(&shuffled), play(&commands));
+        compared.set(compared.get() + 1);
+    });
+    assert!(compared.get() >= 10, "{}", compared.get());
+}
+
+#[cfg(feature = "serde")]
+fn a_save_of_a_battle_or_a_view_resumes_exactly_at_every_prompt<R: Mayhem + Savable>() {
+    let questions = Cell::new(0);
+    each_position_of_rivals::<R>(8, |battle, choices| {
+        questions.set(questions.get() + battle.prompts().filter_map(Prompt::question).count());
+        let side = [Side::Party, Side::Enemies][choices.0 as usize % 2];
+        for original in [battle.clone(), battle.view(side, choices.0)] {
+            let loaded = BattleEngine::<R>::load(&original.save().unwrap()).unwrap();
+            let [original, loaded] = [original, loaded].map(|mut battle| {
+                let (mut events, choices) = (Vec::new(), &mut Choices(choices.0));
+                let serials: Vec<_> =
+                    battle.prompts().map(|prompt| (prompt.id(), prompt.serial())).collect();
+                battle.reseed(Luck::Seed(choices.0));
+                (0..4).for_each(|_| mayhem::advance_or_meddle(choices, &mut battle, &mut events));
+                (serials, battle.checksum().unwrap(), events)
+            });
+            assert_eq!(original, loaded);
+        }
+    });
+    assert!(questions.get() >= 10, "{}", questions.get());
+}
+
+#[cfg(feature = "serde")]
+fn battles_that_differ_only_in_the_rivals_choices_give_the_same_view<R: Mayhem + Savable>() {
+    let compared = Cell::new(0);
+    each_position_of_rivals::<R>(40, |battle, choices| {
+        let Some(first) = battle.prompt() else { return };
+        let is_plan_for_round = first.is_plan() && R::Schedule::PLANS == Plans::EachRound;
+        for viewer in [Side::Party, Side::Enemies] {
+            let is_rival = |prompt: &Prompt<R>| prompt.entity().side() != viewer;
+            // Until the viewer has answered, nothing is played. A round's plans play nothing even then.
+            let stay_secret = is_plan_for_round
+                || battle.prompts().any(|it| it.question().is_some() && !is_rival(&it));
+            if !stay_secret || !battle.prompts().any(|it| is_rival(&it)) {
+                continue;
+            }
+            let [one, other] = [1, 2].map(|salt| {
+                // With fixed luck, the viewer's own rolls for priority do not depend on the rival's.
+                let mut copy = battle.fork(Luck::Low);
+                for prompt in battle.prompts().filter(|it| is_plan_for_round || is_rival(it)) {
+                    let (id, command) = legal_command(
+                        prompt,
+                        choices.0 ^ if is_rival(&prompt) { salt << 32 } else { 0 },
+                    );
+                    copy.submit(id, command, &mut ()).unwrap();
+                }
+                (copy.checksum().unwrap(), copy.view(viewer, 5).save().unwrap())
+            });
+            assert!(one.1 == other.1);
+            compared.set(compared.get() + u32::from(one.0 != other.0));
+        }
+    });
+    assert!(compared.get() >= 10, "{}", compared.get());
+}
+
+fn no_serial_comes_back_and_a_refusal_changes_nothing<R: Mayhem>() {
+    check(40, any::<u64>(), |seed| {
+        let choices = &mut Choices(seed);
+        let (mut battle, mut spent) = (mayhem::rivals::<R>(choices), BTreeSet::new());
+        while battle.run(&mut ()).is_none() {
+            assert!(
+                battle.prompts().all(|prompt| !spent.contains(&(prompt.id(), prompt.serial())))
+            );
+            let (before, (entity, command)) = (battle.clone(), mayhem::order(choices, &battle));
+            match battle.submit(entity, command, &mut ()) {
+                Ok(_) => _ = spent.insert((entity, before.prompt_for(entity).unwrap().serial())),
+                Err(_) => assert_eq!(format!("{battle:?}"), format!("{before:?}")),
+            }
+        }
+    });
+}
+
+fn no_question_hangs_a_simulation_of_a_battle_or_a_view<R: Mayhem>()
+where
+    BattleEngine<R>: Sync,
+{
+    each_position_of_rivals::<R>(8, |battle, choices| {
+        if battle.prompt().and_then(Prompt::question).is_some() && choices.0 % 3 == 0 {
+            assert_eq!(simulate(battle, 0..1).battles(), 1);
+            let last = |_: &_, prompt: Prompt<R>, _: &mut Rolls| prompt.commands().last().unwrap();
+            let (tally, ()) =
+                simulate_with(&battle.view(Side::Party, choices.0), 0..1, last, || ()).unwrap();
+            assert_eq!(tally.battles(), 1);
+        }
+    });
 }
 
 macro_rules! under_each_order {
@@ -271,6 +426,14 @@ under_each_order! {
         time_moves_on_and_no_one_has_two_turns_in_a_tick,
         who_is_waiting_who_is_next_and_the_forecast_agree,
         a_simulation_can_begin_at_any_turn_or_prompt,
+        no_serial_comes_back_and_a_refusal_changes_nothing,
+        no_question_hangs_a_simulation_of_a_battle_or_a_view,
+        #[cfg(feature = "serde")]
+        commands_in_any_order_give_one_checksum,
+        #[cfg(feature = "serde")]
+        a_save_of_a_battle_or_a_view_resumes_exactly_at_every_prompt,
+        #[cfg(feature = "serde")]
+        battles_that_differ_only_in_the_rivals_choices_give_the_same_view,
         #[cfg(feature = "serde")]
         a_reload_at_every_turn_changes_nothing_and_events_go_through_json,
         #[cfg(feature = "serde")]

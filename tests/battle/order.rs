@@ -165,7 +165,7 @@ fn costs_delays_and_plans_do_nothing_in_rounds() {
     let mut fight = fight([player("A", 9, 5)], [planner]);
     fight.act(|ctx| assert!(!ctx.delay(B, 5) && !ctx.set_cost(Ratio::ZERO)));
     assert_eq!((fight.run().order(), fight.facts()), ("|AB|A".into(), vec![]));
-    assert_eq!(fight.battle.submit(Action::Pick(A), &mut ()), Err(Refusal::CannotPick));
+    assert!(!fight.battle.prompt().unwrap().is_plan());
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn assert_broken(battle: &mut BattleEngine<Lab>) {
     let mut events = Vec::new();
     assert_eq!(battle.step(&mut events), Progress::Over(Outcome::Panicked));
     assert_eq!(battle.clone().run(&mut events), Some(Outcome::Panicked));
-    assert_eq!(battle.submit(Action::Pass, &mut events), Err(Refusal::Panicked));
+    assert_eq!(battle.submit(A, Action::Pass, &mut events), Err(Refusal::Panicked));
     assert!(events.is_empty() && battle.prompt().is_none() && battle.next_to_act().is_none());
     assert_eq!(simulate(battle, 0..3).battles(), 0);
 }

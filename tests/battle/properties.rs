@@ -83,7 +83,8 @@ fn the_same_seed_gives_the_same_battle_however_it_is_driven_or_watched() {
         while run.run(&mut again).is_none() {
             let command = commands.command();
             silent.run(&mut ());
-            assert_eq!(run.submit(command, &mut again), silent.submit(command, &mut ()));
+            let id = run.prompt().unwrap().id();
+            assert_eq!(run.submit(id, command, &mut again), silent.submit(id, command, &mut ()));
         }
         silent.run(&mut ());
         assert_eq!(again, events);

@@ -55,7 +55,7 @@ fn nothing_reaches_a_reserve() {
     };
     let mut fight =
         team(player("A", 9, 1), dummy("B", 9).hp(5).controller(deaf), player("C", 9, 9));
-    let refusal = fight.run().battle.submit(Action::Attack(B), &mut ());
+    let refusal = fight.run().battle.submit(C, Action::Attack(B), &mut ());
     assert_eq!(refusal, Err(TargetError::NotUp(B).into()));
     fight.act(|ctx| {
         assert!(ctx.strike(B, 1).is_none() && ctx.pierce(B, 1).is_none() && ctx.heal(B, 1) == 0);

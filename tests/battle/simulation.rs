@@ -15,7 +15,7 @@ fn a_tally_equals_playing_each_seed_by_hand() {
     for seed in 100..700 {
         let mut battle = close_fight().seed(seed).start().unwrap();
         while battle.run(&mut ()).is_none() {
-            battle.submit(Action::Attack(EntityId::new(1)), &mut ()).unwrap();
+            battle.submit(A, Action::Attack(EntityId::new(1)), &mut ()).unwrap();
         }
         won += u64::from(battle.outcome() == Some(Outcome::PartyWon));
         rounds += battle.round();
@@ -85,7 +85,7 @@ fn a_measure_gets_every_event_in_the_order_of_the_seeds_and_a_policy_starts_afre
         let (mut policy, mut events) = (guards_first, Vec::new());
         let mut battle = close_fight().seed(seed).start().unwrap();
         while battle.run(&mut events).is_none() {
-            battle.submit(policy(), &mut events).unwrap();
+            battle.submit(A, policy(), &mut events).unwrap();
         }
         (seed, events, battle.round())
     });
@@ -134,13 +134,6 @@ fn an_illegal_command_stops_the_simulation_at_its_lowest_seed() {
     assert!(matches!(refusal, Refusal::Target(_)), "{refusal}");
     assert!(*seed > 0 && play(0..*seed).is_ok());
     assert_eq!(play(*seed..seed + 1), Err(error));
-}
-
-#[test]
-fn a_policy_may_not_pick() {
-    let battle = close_fight().start().unwrap();
-    let error = simulate_with(&battle, 3..9, |_, _, _| Action::Pick(A), || ()).unwrap_err();
-    assert!(matches!(error, PolicyError::Picked { seed: 3, round: 1, entity: A, .. }), "{error}");
 }
 
 #[test]

@@ -59,7 +59,8 @@ fn recording(seed: u64, events: &mut Vec<Event<Chaos>>) -> Recorder<Chaos> {
     let mut recorder = Recorder::new(choices.battle());
     for _ in 0..choices.below(30) {
         recorder.step(events);
-        recorder.submit(choices.command(), events).ok();
+        let first = recorder.prompt().map_or(EntityId::new(0), Prompt::id);
+        recorder.submit(first, choices.command(), events).ok();
     }
     recorder
 }
@@ -147,7 +148,9 @@ fn json_whose_integers_have_all_become_floats_reads_the_same() {
     let (mut recorder, mut events) = (Recorder::new(battle), Vec::new());
     while recorder.run(&mut events).is_none() {
         survives_floats::<BattleEngine<Stock>>(&recorder);
-        recorder.submit(Action::Attack(EntityId::new(2)), &mut events).unwrap();
+        recorder
+            .submit(recorder.prompt().unwrap().id(), Action::Attack(EntityId::new(2)), &mut events)
+            .unwrap();
     }
     survives_floats(&recorder.replay().unwrap());
     survives_floats(&events);

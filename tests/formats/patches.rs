@@ -323,7 +323,9 @@ fn states_controllers_and_skills_change_as_data_does() {
     let setup = Setup::new(first::Game, [hero], [witch.status(first::Curse, 7, Lasts::Forever)]);
     let mut recorder = Recorder::new(setup.start().unwrap());
     recorder.run(&mut ());
-    recorder.submit(Action::Skill(first::Spell::Fire), &mut ()).unwrap();
+    recorder
+        .submit(recorder.prompt().unwrap().id(), Action::Skill(first::Spell::Fire), &mut ())
+        .unwrap();
     let bytes = recorder.replay().unwrap().save().unwrap();
 
     let mut events = Vec::new();

@@ -59,7 +59,9 @@ fn duel() -> BattleEngine<first::Game> {
 fn recorded() -> Recorder<first::Game> {
     let mut recorder = Recorder::new(duel());
     while recorder.run(&mut ()).is_none() {
-        recorder.submit(Action::Attack(EntityId::new(1)), &mut ()).unwrap();
+        recorder
+            .submit(recorder.prompt().unwrap().id(), Action::Attack(EntityId::new(1)), &mut ())
+            .unwrap();
     }
     recorder
 }
@@ -114,7 +116,9 @@ fn under_the_same_rules_commands_alone_give_the_same_battle() {
         let (mut recorder, mut events) = (Recorder::new(choices.battle()), Vec::new());
         for _ in 0..choices.below(80) {
             if recorder.step(&mut events) == Progress::Prompt && choices.below(3) > 0 {
-                recorder.submit(choices.command(), &mut events).ok();
+                recorder
+                    .submit(recorder.prompt().unwrap().id(), choices.command(), &mut events)
+                    .ok();
             }
         }
         let mut replayed = Vec::new();
@@ -178,7 +182,7 @@ fn a_resumed_recording_is_the_one_that_was_never_stopped() {
 
         stored.shared_mut().powers = [6].into();
         recorder = Recorder::resume(stored).unwrap();
-        recorder.submit(attack, &mut ()).unwrap();
+        recorder.submit(recorder.prompt().unwrap().id(), attack, &mut ()).unwrap();
     }
     assert_eq!(recorder.replay().unwrap().save(), whole.save());
 }

@@ -282,7 +282,7 @@ impl Choices {
         sink: &mut impl Sink<Chaos>,
     ) -> bool {
         if battle.prompt().is_some() {
-            battle.submit(self.command(), sink).ok();
+            battle.submit(battle.prompt().unwrap().id(), self.command(), sink).ok();
         } else {
             battle.step(sink);
         }

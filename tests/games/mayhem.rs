@@ -1,5 +1,5 @@
-//! A second game of random play, with a referee, directors, notes, reserves and every hook that a status can
-//! have. It is played under each order of turns.
+//! A second game of random play, with a referee, directors, notes, reserves, questions, secrets and every hook
+//! that a status can have. It is played under each order of turns.
 
 use std::fmt;
 
@@ -185,6 +185,7 @@ impl Fates {
                 0 => _ = scene.damage(entity, amount),
                 1 => _ = scene.apply(entity, Hex::<false>, 3, Lasts::Rounds(amount)),
                 2 => scene.narrate(amount),
+                3 if amount == 0 => _ = scene.skip_to_round(scene.round() + 1),
                 _ => _ = scene.as_entity(entity, |ctx| Gremlin::sometimes(ctx, 100)),
             }
         }
@@ -281,6 +282,25 @@ impl<R: Mayhem> Referee<R> for Whim {
         source.opposes(target) && rolls.chance(Ratio::percent(30))
     }
 
+    fn may_pass(user: &Entity<R>, battle: &Battle<R>, usual: bool) -> bool {
+        assert_eq!(battle.check(user, Action::Pass).is_ok(), usual);
+        usual != (user.data().0 % 5 == 2)
+    }
+
+    /// Guesses at the other side's reserves, and in some battles does anything at all.
+    fn conceal(viewer: Side, scene: &mut Scene<R>) {
+        for id in (0..scene.entities().count() as u32).map(EntityId::new) {
+            if scene
+                .entity(id)
+                .is_some_and(|it| it.side() != viewer && it.presence() == Presence::Reserve)
+            {
+                let guess = spawn(&mut Choices(scene.roll(999).into()));
+                scene.replace(id, guess).unwrap();
+            }
+        }
+        Fates::sometimes(scene, 50);
+    }
+
     fn allows(user: &Entity<R>, action: Action<R>, _: &Battle<R>, usual: bool) -> bool {
         match (user.data().0 % 7, action) {
             (1, _) => !usual,
@@ -297,7 +317,7 @@ impl<R: Mayhem> Referee<R> for Whim {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stunt(u32, EntityId);
 
-const STUNTS: u32 = 41;
+const STUNTS: u32 = 45;
 
 impl fmt::Display for Stunt {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -326,9 +346,17 @@ impl<R: Mayhem> Skill<R> for Stunt {
         if self.0 < STUNTS { Ok(()) } else { Err(Refusal::Skill(fmt::Error)) }
     }
 
+    /// A question is answered by one stunt in three.
+    fn answers(&self, question: Option<u32>) -> bool {
+        question.is_none_or(|question| self.0 % 3 == question)
+    }
+
     /// The last for each target is not legal.
-    fn candidates(_: &Entity<R>, battle: &Battle<R>) -> impl Iterator<Item = Self> {
-        battle.entities().flat_map(|target| [0, STUNTS].map(|stunt| Self(stunt, target.id())))
+    fn candidates(user: &Entity<R>, battle: &Battle<R>) -> impl Iterator<Item = Self> {
+        let first = if battle.question(user.id()) == Some(1) { 28 } else { 0 };
+        battle
+            .entities()
+            .flat_map(move |target| [first, STUNTS].map(|stunt| Self(stunt, target.id())))
     }
 
     fn perform(&self, ctx: &mut Ctx<R>) {
@@ -391,6 +419,9 @@ impl<R: Mayhem> Skill<R> for Stunt {
                     ctx.settle();
                 }
             }
+            41 | 42 => _ = ctx.ask(target, amount % 3),
+            43 => _ = ctx.ask_after_round(target, amount % 3),
+            44 => _ = ctx.replace(target, spawn(&mut Choices(ctx.actions()))),
             _ => {}
         }
     }
@@ -443,6 +474,11 @@ impl<R: Mayhem> Controller<R> for Gremlin {
         }
     }
 
+    fn answer(&mut self, ctx: &mut Ctx<R>, question: u32) -> Choice<R> {
+        assert_eq!(ctx.question(ctx.id()), Some(question));
+        self.act(ctx)
+    }
+
     fn perform(&mut self, ctx: &mut Ctx<R>) {
         Self::sometimes(ctx, 50);
     }
@@ -472,6 +508,7 @@ pub trait Mayhem:
         Skill = Stunt,
         Data = Quirk,
         Note = u32,
+        Question = u32,
         Telegraph = Telegraph,
         Controller: From<Player>
                         + From<Gremlin>
@@ -510,6 +547,7 @@ macro_rules! games {
                 type Data = Quirk;
                 type Referee = Whim;
                 type Note = u32;
+                type Question = u32;
                 type Director = (Hex<true>, Fates, $meddler, Hex<false>);
                 $(type Schedule = $schedule;)?
             }
@@ -554,6 +592,22 @@ fn spawn<R: Mayhem>(choices: &mut Choices) -> Spawn<R> {
 }
 
 pub fn battle<R: Mayhem>(choices: &mut Choices) -> BattleEngine<R> {
+    battle_of(choices, 20, spawn)
+}
+
+/// A short battle in which half are players.
+pub fn rivals<R: Mayhem>(choices: &mut Choices) -> BattleEngine<R> {
+    battle_of(choices, 6, |choices| match spawn(choices) {
+        spawn if choices.below(2) == 0 => spawn.controller(Player),
+        spawn => spawn,
+    })
+}
+
+fn battle_of<R: Mayhem>(
+    choices: &mut Choices,
+    rounds: u32,
+    spawn: fn(&mut Choices) -> Spawn<R>,
+) -> BattleEngine<R> {
     let [party, enemies] = [(); 2].map(|()| {
         let mut side: Vec<_> = (0..=choices.below(4)).map(|_| spawn(choices)).collect();
         if side.len() > 1 && choices.below(3) == 0 {
@@ -562,20 +616,42 @@ pub fn battle<R: Mayhem>(choices: &mut Choices) -> BattleEngine<R> {
         }
         side
     });
-    let setup = Setup::new(R::default(), party, enemies).round_limit(1 + choices.below(20));
+    let setup = Setup::new(R::default(), party, enemies).round_limit(1 + choices.below(rounds));
     setup.seed(choices.0).spread(Ratio::percent(choices.below(2) * 30)).start().unwrap()
 }
 
 /// A command, which may be illegal.
-pub fn command<R: Mayhem>(choices: &mut Choices) -> Action<R> {
+fn command<R: Mayhem>(choices: &mut Choices) -> Action<R> {
     let target = EntityId::new(choices.below(9));
     match choices.below(40) {
         0 => Action::Flee,
         1..4 => Action::Defend,
-        4..10 => Action::Pick(target),
-        10..24 => Action::Attack(target),
+        4..6 => Action::Pass,
+        6..24 => Action::Attack(target),
         _ => Action::Skill(Stunt(choices.below(STUNTS + 1), target)),
     }
+}
+
+/// A command for any who is prompted. Sometimes it is illegal, or for one who is not.
+pub fn order<R: Mayhem>(choices: &mut Choices, battle: &BattleEngine<R>) -> (EntityId, Action<R>) {
+    let prompt =
+        battle.prompts().nth(choices.below(battle.prompts().count().max(1) as u32) as usize);
+    match prompt.filter(|_| choices.below(12) != 0) {
+        Some(prompt) => (prompt.id(), legal_command(choices, prompt)),
+        None => (EntityId::new(choices.below(9)), command(choices)),
+    }
+}
+
+pub fn legal_command<R: Mayhem>(choices: &mut Choices, prompt: Prompt<R>) -> Action<R> {
+    let wanted = (0..6).map(|_| command(choices)).find(|&command| prompt.check(command).is_ok());
+    wanted.unwrap_or(prompt.default_action())
+}
+
+/// A stunt for the host to play, and as whom.
+pub fn meddling(choices: &mut Choices) -> (EntityId, Stunt) {
+    let [entity, target] = [(); 2].map(|()| EntityId::new(choices.below(6)));
+    let asks = choices.below(3) == 0;
+    (entity, Stunt(if asks { 41 + choices.below(3) } else { choices.below(STUNTS) }, target))
 }
 
 /// One step, or one command.
@@ -585,8 +661,29 @@ pub fn advance<R: Mayhem>(
     sink: &mut impl Sink<R>,
 ) {
     if battle.prompt().is_some() {
-        battle.submit(command(choices), sink).ok();
+        let (entity, command) = order(choices, battle);
+        battle.submit(entity, command, sink).ok();
     } else {
         battle.step(sink);
+    }
+}
+
+/// Likewise, but now and then the host plays a stunt, or asks several a question.
+pub fn advance_or_meddle<R: Mayhem>(
+    choices: &mut Choices,
+    battle: &mut BattleEngine<R>,
+    sink: &mut impl Sink<R>,
+) {
+    let (entity, stunt) = meddling(choices);
+    match choices.below(30) {
+        0..3 => {
+            _ = battle.intervene(sink, |scene| scene.as_entity(entity, |ctx| stunt.perform(ctx)))
+        }
+        3 => {
+            _ = battle.intervene(sink, |scene| {
+                [(); 4].map(|()| scene.ask(EntityId::new(choices.below(7)), choices.below(3)))
+            })
+        }
+        _ => advance(choices, battle, sink),
     }
 }

@@ -53,7 +53,7 @@ impl<R: Rules, const TICKS: u32, const EACH_TURN: bool> Schedule<R> for Erratic<
     }
 
     fn mend(user: &Entity<R>, plan: Action<R>, battle: &Battle<R>) -> Option<Action<R>> {
-        let mended = [plan, Action::Defend, Action::Attack(user.id()), Action::Pick(user.id())];
+        let mended = [plan, Action::Defend, Action::Attack(user.id()), Action::Flee];
         mended.get(whim(user, battle, 6, 5)).copied()
     }
 }

@@ -7,7 +7,7 @@ use miniboss::*;
 
 use super::{Game, TUNED, statuses::*};
 use crate::{
-    deck::{Card, DEALT, ENERGY, shuffle},
+    deck::{Card, DEALT, ENERGY},
     moves::FOES,
 };
 
@@ -22,10 +22,6 @@ impl Controller<Game> for Keeper {
     }
 
     fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
-        // A player who passes in place of burning a card has wasted the Jettison.
-        if std::mem::take(&mut ctx.shared_mut().must_burn) {
-            ctx.shared_mut().discard(Card::Jettison);
-        }
         while let Some(card) = ctx.shared_mut().hand.pop() {
             if card == Card::Kelp {
                 ctx.note(ctx.id(), Burnt(card))
@@ -43,16 +39,16 @@ pub enum Play {
     Burn { slot: u8, card: Card },
 }
 
+/// The one question: which card is a Jettison to burn?
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WhichToBurn;
+
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Unplayable {
     #[error("that card is not in your hand")]
     NotInHand,
     #[error("you have too little energy")]
     TooDear,
-    #[error("first burn a card")]
-    MustBurn,
-    #[error("nothing lets you burn a card now")]
-    CannotBurn,
 }
 
 impl Skill<Game> for Play {
@@ -60,14 +56,18 @@ impl Skill<Game> for Play {
 
     const CANDIDATES_ARE_LEGAL: bool = TUNED;
 
-    fn candidates(_: &Entity<Game>, battle: &Battle<Game>) -> impl Iterator<Item = Self> {
-        let piles = battle.shared();
+    fn answers(&self, question: Option<WhichToBurn>) -> bool {
+        matches!(self, Self::Burn { .. }) == question.is_some()
+    }
+
+    fn candidates(user: &Entity<Game>, battle: &Battle<Game>) -> impl Iterator<Item = Self> {
+        let (piles, burns) = (battle.shared(), battle.question(user.id()).is_some());
         let hand = (0..).zip(piles.hand.iter().copied());
-        hand.filter(|(_, card)| piles.must_burn || card.cost() <= piles.energy).flat_map(
+        hand.filter(move |(_, card)| burns || card.cost() <= piles.energy).flat_map(
             move |(slot, card)| {
-                let is_aimed = card.is_aimed() && !piles.must_burn;
+                let is_aimed = card.is_aimed() && !burns;
                 battle.living(if is_aimed { Side::Enemies } else { Side::Party }).map(move |one| {
-                    if piles.must_burn {
+                    if burns {
                         Self::Burn { slot, card }
                     } else {
                         Self::Card { slot, card, target: one.id() }
@@ -82,9 +82,7 @@ impl Skill<Game> for Play {
         let (Self::Card { slot, card, .. } | Self::Burn { slot, card }) = *self;
         let cause = match *self {
             _ if piles.hand.get(usize::from(slot)) != Some(&card) => Unplayable::NotInHand,
-            Self::Burn { .. } if piles.must_burn => return Ok(()),
-            Self::Burn { .. } => Unplayable::CannotBurn,
-            Self::Card { .. } if piles.must_burn => Unplayable::MustBurn,
+            Self::Burn { .. } => return Ok(()),
             Self::Card { .. } if card.cost() > piles.energy => Unplayable::TooDear,
             Self::Card { target, .. } => {
                 if card.is_aimed() {
@@ -97,9 +95,11 @@ impl Skill<Game> for Play {
     }
 
     fn perform(&self, ctx: &mut Ctx<Game>) {
-        _ = ctx.grant_action();
         match *self {
-            Self::Card { slot, card, target } => play(ctx, slot, card, target),
+            Self::Card { slot, card, target } => {
+                _ = ctx.grant_action();
+                play(ctx, slot, card, target);
+            }
             Self::Burn { slot, .. } => jettison(ctx, Some(slot)),
         }
     }
@@ -158,7 +158,7 @@ fn play(ctx: &mut Ctx<Game>, slot: u8, card: Card, foe: EntityId) {
             return match ctx.shared().hand.len() {
                 0 => jettison(ctx, None),
                 1 => jettison(ctx, Some(0)),
-                _ => ctx.shared_mut().must_burn = true,
+                _ => _ = ctx.ask(ctx.id(), WhichToBurn),
             };
         }
         Card::Resolve => _ = ctx.gain(Might, 2, Lasts::Forever),
@@ -178,18 +178,10 @@ fn jettison(ctx: &mut Ctx<Game>, slot: Option<u8>) {
         ctx.note(ctx.id(), Burnt(card));
     }
     draw(ctx, 2);
-    let piles = ctx.shared_mut();
-    piles.must_burn = false;
-    piles.discard(Card::Jettison);
+    ctx.shared_mut().discard(Card::Jettison);
 }
 
 fn draw(ctx: &mut Ctx<Game>, count: u32) {
-    let owed = ctx.shared_mut().draw(count);
-    if owed > 0 {
-        // Taken out, because rolling borrows `ctx`.
-        let mut cards = ctx.shared_mut().take_discards();
-        shuffle(&mut cards, |bound| ctx.roll(bound));
-        ctx.shared_mut().restock(cards);
-        ctx.shared_mut().draw(owed);
-    }
+    let (piles, mut rolls) = ctx.shared_and_rolls();
+    piles.draw(count, |bound| rolls.roll(bound));
 }

@@ -10,7 +10,7 @@ use miniboss::*;
 pub use self::keeper::Play;
 use self::{
     foes::{Captain, Crab, Eel, Jelly},
-    keeper::{Burnt, Keeper},
+    keeper::{Burnt, Keeper, WhichToBurn},
     statuses::*,
 };
 use super::TUNED;
@@ -41,6 +41,7 @@ rules! {
         type Telegraph = Move;
         type Referee = OnlyCards;
         type Note = Burnt;
+        type Question = WhichToBurn;
         type Director = (Salvage, Barbs, Swell, Spite, Barnacles);
     }
 }

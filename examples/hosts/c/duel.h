@@ -29,11 +29,11 @@ enum DuelResult
    */
   DUEL_RESULT_BAD_SETTINGS = 2,
   /**
-   * The duel is not waiting for a command.
+   * The duel is not waiting for a command from that entity.
    */
   DUEL_RESULT_NO_PROMPT = 3,
   /**
-   * The view has no command at that index.
+   * The prompt has no command at that index.
    */
   DUEL_RESULT_BAD_INDEX = 4,
   /**
@@ -52,6 +52,10 @@ enum DuelResult
    * The Rust code panicked. If the duel was being played, it can now only be freed.
    */
   DUEL_RESULT_PANICKED = 8,
+  /**
+   * The serial is that of another prompt, as when a command is sent twice.
+   */
+  DUEL_RESULT_STALE = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -327,7 +331,7 @@ typedef struct DuelEntity {
 } DuelEntity;
 
 /**
- * A legal command. `duel_choose` takes its index in the view.
+ * A legal command. `duel_choose` takes its index in the prompt.
  */
 typedef struct DuelCommand {
   /**
@@ -336,6 +340,22 @@ typedef struct DuelCommand {
   const char *key;
   struct DuelWho target;
 } DuelCommand;
+
+/**
+ * A request for one entity's command.
+ */
+typedef struct DuelPrompt {
+  struct DuelWho who;
+  /**
+   * Tells it from that entity's other prompts.
+   */
+  uint64_t serial;
+  /**
+   * The legal commands.
+   */
+  const struct DuelCommand *commands;
+  size_t command_count;
+} DuelPrompt;
 
 /**
  * Everything that a screen shows. Its lists and strings belong to the duel, and last until that
@@ -348,10 +368,6 @@ typedef struct DuelView {
    */
   uint32_t round;
   /**
-   * Who is to be given a command, at a prompt.
-   */
-  struct DuelWho prompted;
-  /**
    * What happened in the last step or command, in order.
    */
   const struct DuelEvent *events;
@@ -362,10 +378,10 @@ typedef struct DuelView {
   const struct DuelEntity *entities;
   size_t entity_count;
   /**
-   * The legal commands, at a prompt.
+   * Those who are to be given a command, in any order. Planned rounds and questions can have several.
    */
-  const struct DuelCommand *commands;
-  size_t command_count;
+  const struct DuelPrompt *prompts;
+  size_t prompt_count;
 } DuelView;
 
 #ifdef __cplusplus
@@ -384,9 +400,13 @@ DuelResult duel_new(const struct DuelSettings *settings, struct Duel **out);
 DuelResult duel_step(struct Duel *duel);
 
 /**
- * Answers the prompt with the view's command at `index`, and plays the rest of that turn.
+ * Answers the prompt that has this entity's id and this serial, with its command at `index`, and plays the
+ * rest of that turn.
  */
-DuelResult duel_choose(struct Duel *duel, size_t index);
+DuelResult duel_choose(struct Duel *duel,
+                       uint32_t entity,
+                       uint64_t serial,
+                       size_t index);
 
 /**
  * Gives what a screen shows.

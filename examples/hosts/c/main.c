@@ -51,8 +51,8 @@ int main(void) {
             for (size_t i = 0; i < view.entity_count; i++) {
                 draw_entity(&view.entities[i]);
             }
-            /* A game would offer view.commands as a menu. The first is an attack. */
-            must(duel_choose(duel, 0));
+            /* A game would offer the prompt's commands as a menu. The first is an attack. */
+            must(duel_choose(duel, view.prompts[0].who.id, view.prompts[0].serial, 0));
         } else {
             break;
         }

@@ -13,7 +13,7 @@ use crate::{
         rules::Rules,
         state::{
             action::Action,
-            agenda::{MaybeAgenda, TurnCost},
+            agenda::{Entry, MaybeAgenda, Planner, TurnCost},
             battle::Battle,
             clock::{Turn, TurnPart},
             id::EntityId,
@@ -73,14 +73,23 @@ impl<R: Rules> Battle<R> {
         });
     }
 
-    /// Books again for those who have a plan and are due by `last`.
+    /// Books again for those who have a plan and are due by `last`, and notes who has missed the chance.
     pub(crate) fn book_plans(&mut self, last: Booking) {
-        let mut from = 0;
+        let (mut from, mut has_players) = (0, None);
         while let Some(agenda) = self.agenda.get()
             && let Some(at) = agenda.queue().next(from, last)
         {
-            if let Some(plan) = agenda.entry(at).plan {
+            let Entry { plan, planned_by, .. } = agenda.entry(at);
+            if let Some(plan) = plan {
                 self.book(at, When::Planned(plan));
+            } else if planned_by != Some(Planner::Controller) && self.roster[at].has_controller() {
+                let rivals = self.roster[at].side().opposite();
+                let is_missed =
+                    has_players.get_or_insert_with(|| self.sides_with_players())[rivals as usize];
+                self.agenda
+                    .get_mut()
+                    .into_iter()
+                    .for_each(|agenda| agenda.set_missed_plan(at, is_missed));
             }
             from = at + 1;
         }
@@ -137,6 +146,7 @@ impl<R: Rules> Battle<R> {
     fn drop_plan(&mut self, at: usize) {
         if let Some(agenda) = self.agenda.get_mut().filter(|_| Self::PLANS) {
             agenda.set_plan(at, None, None);
+            agenda.set_missed_plan(at, false);
         }
     }
 

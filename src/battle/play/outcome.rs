@@ -12,6 +12,7 @@ use crate::battle::{
         battle::Battle,
         clock::{Lifecycle, Outcome},
         id::Side,
+        questions::MaybeQuestions,
         roster::entity::{Entity, Presence},
     },
 };
@@ -28,7 +29,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         let roster = &self.battle.roster;
         let fled = |one: &Entity<R>| one.side() == Side::Party && one.presence() == Presence::Fled;
         self.pending.verdict().or_else(|| {
-            match (roster.anyone_up(Side::Party), roster.anyone_up(Side::Enemies)) {
+            match (self.battle.is_unbeaten(Side::Party), self.battle.is_unbeaten(Side::Enemies)) {
                 (true, true) => None,
                 (true, false) => Some(Outcome::PartyWon),
                 (false, true) if roster.present().any(fled) => Some(Outcome::Fled),
@@ -53,6 +54,9 @@ impl<R: Rules> Battle<R> {
         self.order.end();
         if let Some(agenda) = self.agenda.get_mut() {
             agenda.end();
+        }
+        if let Some(questions) = self.questions.get_mut() {
+            questions.end();
         }
         self.roster.withdraw_claims();
     }

@@ -16,7 +16,7 @@ use crate::battle::{
         agenda::{MaybeAgenda, Planner, Unasked},
         battle::Battle,
         clock::Lifecycle,
-        id::Side,
+        id::{EntityId, Side},
         queue::Booking,
     },
 };
@@ -26,10 +26,16 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// Plans the round that has just begun.
     #[inline(never)]
     pub(super) fn plan_round(&mut self) -> Flow {
+        self.ask_for_round()?;
+        self.battle.prompt_next_planner(0)
+    }
+
+    /// Asks those who have a turn in the round, and have yet to be asked.
+    pub(super) fn ask_for_round(&mut self) -> Flow {
         if let Some(last) = self.battle.end_of_round() {
             self.ask_all(last, None, Unasked::ANYONE)?;
         }
-        self.battle.prompt_next_planner(0)
+        Continue(())
     }
 
     /// Plans the turn of the entity `at`, which is first in the queue. Returns whether it can begin.
@@ -45,7 +51,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         }
         match entry.planned_by {
             None => self.ask(at)?,
-            Some(Planner::Controller) => return Continue(true),
+            Some(Planner::Controller | Planner::Hidden) => return Continue(true),
             Some(Planner::Player) => {
                 if !self.ask_ties(at)? {
                     return Break(self.battle.prompt_planner(at));
@@ -118,23 +124,53 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     }
 }
 
-/// Players. Their plans call no hook and report nothing, so taking one back leaves no trace.
+/// Players. Their plans call no hook and report nothing, so their order leaves no trace.
 impl<R: Rules> Battle<R> {
-    /// Takes a legal answer to the planning prompt of the entity `at`.
-    pub(super) fn answer_planning(&mut self, at: usize, action: Action<R>) {
-        let picked = if let Action::Pick(id) = action { self.find_pick(id) } else { None };
-        let Some(agenda) = self.agenda.get_mut() else { return };
-        if let Some(picked) = picked {
-            agenda.take_plan(picked);
-            self.prompt_planner(picked);
+    /// Takes a legal plan from an entity that is prompted for one.
+    pub(super) fn answer_planning(&mut self, id: EntityId, action: Action<R>) {
+        let (Some(at), Some(agenda)) = (self.roster.find(id), self.agenda.get_mut()) else {
             return;
-        }
+        };
         agenda.set_plan(at, Some(Planner::Player), Some(action));
-        self.clock.lifecycle = Lifecycle::Running;
-        if Self::PLANS_ROUNDS {
-            agenda.planner = None;
+        if Self::PLANS_TURNS {
+            (agenda.planner, self.clock.lifecycle) = (Some(id), Lifecycle::Running);
+        } else if agenda.planner == Some(id) {
+            // The first prompt stays the first until it is answered.
+            self.close_planning_prompts();
             _ = self.prompt_next_planner(at);
         }
+    }
+
+    /// Makes `id`'s the first prompt, and takes its plan back, for a replay of 0.1 that holds a `Pick`. Returns
+    /// whether it could.
+    #[cfg(feature = "serde")]
+    pub(crate) fn pick(&mut self, id: EntityId) -> bool {
+        let (Some(at), Some(agenda)) = (self.find_planner(id), self.agenda.get_mut()) else {
+            return false;
+        };
+        agenda.take_plan(at);
+        self.prompt_planner(at);
+        true
+    }
+
+    /// Finds who is still to plan, after a step that came while players planned.
+    pub(super) fn mend_planning(&mut self) {
+        if !Self::PLANS || self.clock.lifecycle != Lifecycle::Planning {
+            return;
+        }
+        if Self::PLANS_ROUNDS {
+            self.close_planning_prompts();
+            _ = self.prompt_next_planner(0);
+        } else if self.planner().and_then(|at| self.find_planner(self.roster[at].id())).is_none() {
+            self.close_planning_prompts();
+        }
+    }
+
+    fn close_planning_prompts(&mut self) {
+        if let Some(agenda) = self.agenda.get_mut() {
+            agenda.planner = None;
+        }
+        self.clock.lifecycle = Lifecycle::Running;
     }
 
     fn prompt_planner(&mut self, at: usize) -> TurnEnd {
@@ -156,6 +192,9 @@ impl<R: Rules> Battle<R> {
         let next = agenda.due_by(from, last).chain(agenda.due_by(0, last)).find(is_wanted);
         if let Some(at) = next {
             return Break(self.prompt_planner(at));
+        }
+        if self.viewer.is_some() {
+            self.guess_plans();
         }
         self.book_plans(last);
         Continue(())

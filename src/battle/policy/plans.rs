@@ -8,18 +8,22 @@ use crate::battle::{
         agenda::{MaybeAgenda, Planner},
         battle::Battle,
         clock::Lifecycle,
-        id::EntityId,
+        id::{EntityId, Side},
+        listens::Wants,
+        roster::groups::Group,
     },
 };
 
 impl<R: Rules> Battle<R> {
-    /// What an entity has [planned](crate::Controller::plan), and has yet to do.
+    /// What an entity has [planned](crate::Controller::plan), and has yet to do. While a new plan of its own
+    /// is being checked, it has none.
     #[inline]
     pub fn plan(&self, entity: EntityId) -> Option<Action<R>> {
-        self.agenda.get()?.entry(self.roster.find(entity)?).plan
+        let plan = self.agenda.get()?.entry(self.roster.find(entity)?).plan;
+        plan.filter(|_| !self.rulings.is_replanning(entity))
     }
 
-    /// Whom the open planning prompt is for.
+    /// Whom the first planning prompt is for.
     #[inline]
     pub(crate) fn planner(&self) -> Option<usize> {
         let id = self.agenda.get()?.planner.filter(|_| self.clock.lifecycle == Lifecycle::Planning);
@@ -32,8 +36,20 @@ impl<R: Rules> Battle<R> {
         planned_by == Some(Planner::Player) && self.roster[at].can_plan()
     }
 
-    /// Where `id` is, if the open planning prompt may move to it.
-    pub(crate) fn find_pick(&self, id: EntityId) -> Option<usize> {
+    /// For each side, whether anyone who is up has [`Player`](crate::Player), or has prompted for a plan.
+    #[cold]
+    pub(crate) fn sides_with_players(&self) -> [bool; 2] {
+        let has_prompted = |at| {
+            self.agenda
+                .get()
+                .is_some_and(|agenda| agenda.entry(at).planned_by == Some(Planner::Player))
+        };
+        let is_player = |at: usize| self.roster[at].wants(Wants::PLAYER) || has_prompted(at);
+        [Side::Party, Side::Enemies].map(|side| self.roster.members(Group::Up(side)).any(is_player))
+    }
+
+    /// Where `id` is, if it may give a plan now.
+    pub(crate) fn find_planner(&self, id: EntityId) -> Option<usize> {
         let (planner, at) = (self.planner()?, self.roster.find(id)?);
         let queue = self.agenda.get()?.queue();
         let last = if Self::PLANS_ROUNDS {

@@ -2,9 +2,13 @@
 
 use crate::{
     battle::{
-        rules::Rules,
+        rules::{Rules, Scene},
         state::{
-            action::Action, battle::Battle, id::EntityId, roster::entity::Entity, rulings::Ruling,
+            action::Action,
+            battle::Battle,
+            id::{EntityId, Side},
+            roster::entity::Entity,
+            rulings::Ruling,
         },
     },
     chance::Rolls,
@@ -22,7 +26,7 @@ use crate::{
 /// [`damage`](Self::damage), in that order: an Attack, a skill's, an announced move's, a counter and
 /// a preview. Reflected and indirect damage do not.
 ///
-/// A referee has no state. It reads the battle and changes nothing, and what it answers must follow
+/// A referee has no state. It never changes the real battle, and what it answers must follow
 /// from its arguments alone. Each default is the stock rule, and `()` is the referee that keeps them
 /// all.
 ///
@@ -128,13 +132,28 @@ pub trait Referee<R: Rules> {
     /// for an attack on its own side or on itself.
     ///
     /// It is not asked where the answer must be no: about a target that is not up or not targetable,
-    /// Defend with no status to defend with, or Flee where the setup forbids it. Passing is always
-    /// legal, a skill has its own [check](crate::Skill::check), and an announced move goes where it
-    /// was [aimed](crate::Intent::at) while that target is there.
+    /// Defend with no status to defend with, or Flee where the setup forbids it. Passing has
+    /// [its own method](Self::may_pass), a skill has its own [check](crate::Skill::check), and an announced move
+    /// goes where it was [aimed](crate::Intent::at) while that target is there.
     #[inline]
     fn allows(user: &Entity<R>, action: Action<R>, battle: &Battle<R>, usual: bool) -> bool {
         usual
     }
+
+    /// Whether `user` may Pass. `usual` is `false` only at a [question](crate::Ctx::ask). Whatever the answer,
+    /// Pass is legal where a prompt would [list](crate::Prompt::commands) nothing else.
+    #[inline]
+    fn may_pass(user: &Entity<R>, battle: &Battle<R>, usual: bool) -> bool {
+        usual
+    }
+
+    /// Puts a guess or a blank in place of the game's own secrets, in a [view](crate::BattleEngine::view) for
+    /// the side `viewer` and again in each fork of it. No one hears what it does.
+    ///
+    /// What it leaves must not depend on the secrets. [`Rolls::shuffle`] sees to that for a pile, and
+    /// [`Ctx::replace`](crate::Ctx::replace) for an entity.
+    #[inline]
+    fn conceal(viewer: Side, scene: &mut Scene<'_, R>) {}
 
     /// Which bearer of a status goes first at a [round's end](crate::Reacts::on_round_end): the
     /// highest, with ties in joining order. For the fastest first, return `bearer.spd().into()`.

@@ -129,11 +129,12 @@ pub enum When<R: Rules> {
 pub enum Plans {
     /// They choose in their turns.
     Never,
-    /// As a round starts, all who have a turn in it. A player can [take back](Action::Pick) any plan
+    /// As a round starts, all who have a turn in it. Players plan in any order, and can replace a plan
     /// until the last is given. Defending lasts until the round ends.
     EachRound,
-    /// Each just before its turn. A player can [pick](Action::Pick) who goes next among its entities
-    /// with the same tick and priority. To learn which those are, all of that side with that tick and
+    /// Each just before its turn. A player's entities with the same tick and priority are all prompted, and
+    /// the one that gets a command goes next. To
+    /// learn which those are, all of that side with that tick and
     /// priority are asked as soon as one prompts.
     EachTurn,
 }
@@ -233,9 +234,11 @@ impl<R: Rules> Battle<R> {
         self.picked().or_else(|| self.agenda.get()?.queue().first(self.end_of_round()?.tick()))
     }
 
-    /// Whom a player has picked to go before its ties, or is being asked about.
+    /// Whom a player has sent before its ties, or is first prompted for.
     #[inline]
     pub(crate) fn picked(&self) -> Option<usize> {
-        if Self::PLANS_TURNS { self.roster.find(self.agenda.get()?.planner?) } else { None }
+        let agenda = self.agenda.get().filter(|_| Self::PLANS_TURNS)?;
+        // The host or an answer may have just sent it away.
+        self.roster.find(agenda.planner?).filter(|&at| agenda.queue().booking(at).is_some())
     }
 }

@@ -7,11 +7,12 @@ use core::fmt::{Debug, Display};
 use super::{
     hooks::dispatch::{Hook, Loan},
     policy::{referee::Referee, schedule::Schedule},
-    state::{agenda::MaybeAgenda, listens::Wants},
+    state::{agenda::MaybeAgenda, listens::Wants, questions::MaybeQuestions},
 };
 // Earlier layers call what the bounds below promise, and take the traits from here.
-pub(super) use super::hooks::{
-    controller::Controller, director::Director, list::Member, skill::Skill,
+pub(super) use super::{
+    change::ctx::Scene,
+    hooks::{controller::Controller, director::Director, list::Member, skill::Skill},
 };
 use crate::effects::{
     layout::{find::Key, slot::Slot},
@@ -51,10 +52,15 @@ pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + '
 
     /// The battle's own code and the statuses that react, in the order in which they run.
     type Director: Director<Self>;
+    /// What the game [asks](crate::Ctx::ask) outside a turn's own actions.
+    type Question: Copy + Debug + PartialEq;
 
     // What a battle keeps for the schedule.
     #[doc(hidden)]
     type __Agenda: MaybeAgenda<Self>;
+    // What a battle keeps of its questions.
+    #[doc(hidden)]
+    type __Questions: MaybeQuestions<Self>;
 
     // Runs the hook on the variant that the loan's entity holds.
     #[doc(hidden)]

@@ -35,13 +35,10 @@ pub enum Action<R: Rules> {
     Defend,
     /// Leave the battle. It always works, unless the [setup forbids it](crate::Setup::no_fleeing).
     Flee,
-    /// Do nothing.
+    /// Do nothing. The referee can [forbid](crate::Referee::may_pass) it.
     Pass,
     /// One of the game's own actions.
     Skill(R::Skill),
-    /// No action, but an answer to a [planning prompt](crate::Prompt::is_plan): it moves the prompt
-    /// to this entity, and takes back any plan that it has. It is legal nowhere else.
-    Pick(EntityId),
 }
 
 // Derived, these would ask the same of the rules' marker type.
@@ -54,7 +51,6 @@ impl<R: Rules> Action<R> {
             Self::Flee => (2, None, None),
             Self::Pass => (3, None, None),
             Self::Skill(skill) => (4, None, Some(skill)),
-            Self::Pick(entity) => (5, Some(*entity), None),
         }
     }
 }

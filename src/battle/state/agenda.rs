@@ -53,7 +53,7 @@ pub struct Agenda<R: Rules> {
     /// The present tick. No booking is earlier.
     pub(crate) now: u64,
     pub(crate) cost: TurnCost,
-    /// Whom a planning prompt is for.
+    /// Whom the first planning prompt is for.
     pub(crate) planner: Option<EntityId>,
     /// For each side, who has yet to be asked for a plan. It is a cache, which spares a prompt from
     /// looking for them.
@@ -79,6 +79,8 @@ pub(crate) struct Entry<R: Rules> {
     /// `None` until its controller has been asked for a plan.
     pub planned_by: Option<Planner>,
     pub plan: Option<Action<R>>,
+    /// Whether it could not plan this round while a rival player could, and so must not be prompted.
+    pub missed_plan: bool,
 }
 
 /// Of one side's entities with some tick and priority, those that could plan and have not been asked.
@@ -109,7 +111,7 @@ pub(crate) struct Wait {
 impl Wait {
     /// The ticks, and what is carried to the next wait.
     #[inline(always)]
-    fn ticks(self, carry: u32) -> (u32, u32) {
+    pub fn ticks(self, carry: u32) -> (u32, u32) {
         let Some(speed) = self.speed.map(NonZeroU32::get) else { return (self.amount, carry) };
         let ticks = self.amount.saturating_sub(carry).div_ceil(speed).max(1);
         let paid = u64::from(ticks) * u64::from(speed) + u64::from(carry);
@@ -123,6 +125,8 @@ impl Wait {
 pub(crate) enum Planner {
     Controller,
     Player,
+    /// A view has hidden its controller's plan, which is guessed when it is needed.
+    Hidden,
 }
 
 /// What the turn in progress costs so far.
@@ -192,6 +196,17 @@ impl<R: Rules> Agenda<R> {
         ticks
     }
 
+    /// Moves the time on, and every booking with it.
+    pub(crate) fn skip(&mut self, ticks: u64) {
+        (self.now, self.unasked) = (self.now + ticks, [Unasked::ANYONE; 2]);
+        for at in 0..self.queue.len() {
+            self.queue.update(at, |old, _| {
+                let tick = old?.tick().saturating_add(ticks).min(Booking::LAST_TICK);
+                Some(Booking::new(tick, old?.priority(), old?.spd()))
+            });
+        }
+    }
+
     /// Uses an entity's booking up, as its turn begins.
     #[inline(always)]
     pub(crate) fn begin_turn(&mut self, at: usize) {
@@ -250,6 +265,11 @@ impl<R: Rules> Agenda<R> {
     pub(crate) fn set_plan(&mut self, at: usize, by: Option<Planner>, plan: Option<Action<R>>) {
         let entry = self.queue.entry_mut(at);
         (entry.planned_by, entry.plan) = (by, plan);
+    }
+
+    #[inline]
+    pub(crate) fn set_missed_plan(&mut self, at: usize, missed_plan: bool) {
+        self.queue.entry_mut(at).missed_plan = missed_plan;
     }
 
     /// An entity may have become able to plan: a stun has ended, or a claim has been dropped.

@@ -12,6 +12,7 @@ pub(crate) mod invalid;
 pub(crate) mod list;
 pub(crate) mod listens;
 pub(crate) mod order;
+pub(crate) mod questions;
 pub(crate) mod queue;
 pub(crate) mod recipes;
 pub(crate) mod roster;

@@ -7,7 +7,9 @@
 #[cfg(feature = "std")]
 use core::cell::Cell;
 #[cfg(not(feature = "std"))]
-use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+use super::id::EntityId;
 
 /// A method of a referee or a schedule that one of the battle's questions calls.
 #[derive(Clone, Copy)]
@@ -17,6 +19,9 @@ pub(crate) enum Ruling {
     Accuracy,
     Damage,
     Allows,
+    MayPass,
+    /// Checking a plan that is to take the place of another.
+    Replan,
     Due,
 }
 
@@ -26,11 +31,14 @@ const KINDS: usize = Ruling::Due as usize + 1;
 pub(crate) struct Rulings {
     #[cfg(not(feature = "std"))]
     flags: [AtomicBool; KINDS],
+    #[cfg(not(feature = "std"))]
+    replanner: AtomicU32,
 }
 
 #[cfg(feature = "std")]
 std::thread_local! {
     static FLAGS: [Cell<bool>; KINDS] = const { [const { Cell::new(false) }; KINDS] };
+    static REPLANNER: Cell<u32> = const { Cell::new(0) };
 }
 
 impl Rulings {
@@ -48,6 +56,24 @@ impl Rulings {
         FLAGS.with(|flags| flags[ruling as usize].set(is_in));
         #[cfg(not(feature = "std"))]
         self.flags[ruling as usize].store(is_in, Relaxed);
+    }
+
+    /// Runs the game's checks of a new plan for `entity`, which must not see the plan that it has.
+    pub fn replanning<T>(&self, entity: EntityId, game: impl FnOnce() -> T) -> T {
+        #[cfg(feature = "std")]
+        REPLANNER.set(entity.number());
+        #[cfg(not(feature = "std"))]
+        self.replanner.store(entity.number(), Relaxed);
+        self.during(Ruling::Replan, game)
+    }
+
+    #[inline]
+    pub fn is_replanning(&self, entity: EntityId) -> bool {
+        #[cfg(feature = "std")]
+        let replanner = REPLANNER.get();
+        #[cfg(not(feature = "std"))]
+        let replanner = self.replanner.load(Relaxed);
+        self.is_in(Ruling::Replan) && replanner == entity.number()
     }
 
     /// Runs the game's code for a ruling. `None` if that ruling is in progress.

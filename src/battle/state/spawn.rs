@@ -153,12 +153,18 @@ impl<R: Rules> Spawn<R> {
         }
     }
 
+    /// Checks its figures, and returns its HP.
+    #[inline]
+    pub(crate) fn check(&self, battle: &Battle<R>) -> Result<u32, Invalid> {
+        let hp = self.hp.unwrap_or(self.stats.max_hp);
+        check(self.stats, hp, self.controller.as_ref(), battle)?;
+        self.flaw().map_or(Ok(hp), |flaw| Err(Invalid::from(flaw)))
+    }
+
     /// Checks that it can be summoned.
     #[inline]
     pub(crate) fn check_as_add(&self, battle: &Battle<R>) -> Result<(), Invalid> {
-        let hp = self.hp.unwrap_or(self.stats.max_hp);
-        check(self.stats, hp, self.controller.as_ref(), battle)?;
-        self.flaw().map_or(Ok(()), |flaw| Err(Invalid::from(flaw)))?;
+        let hp = self.check(battle)?;
         if self.in_reserve {
             return Err(Flaw::AddInReserve.into());
         }

@@ -3,7 +3,7 @@ use miniboss::*;
 use super::{Game, combo, hero};
 use crate::{
     facts::*,
-    lab::{B, C, D, Fight, fight},
+    lab::{A, B, C, D, Fight, fight},
 };
 
 /// Hides behind its guards, grows with each that falls, and raises them again.
@@ -67,7 +67,7 @@ fn muster(marshal: impl FnOnce(Spawn<Game>) -> Spawn<Game>) -> Fight<Game> {
 fn it_hides_grows_and_revives_a_guard_every_fourth_turn() {
     let mut fight = muster(|marshal| marshal);
     assert_eq!(
-        fight.run().battle.submit(combo(B, 1, 1), &mut ()),
+        fight.run().battle.submit(A, combo(B, 1, 1), &mut ()),
         Err(TargetError::Untargetable(B).into())
     );
     let mut after = |action| {

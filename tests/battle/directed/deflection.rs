@@ -105,7 +105,7 @@ fn a_status_hears_of_it_and_the_log_words_it() {
         fight(cues, [player(99).name("Mage")], [warden.status(Husk, 1, Lasts::Forever)]);
     let mut log = CombatLog::new();
     let both = crate::script::Do(|ctx| _ = [BOLT, STING].map(|strike| ctx.strike(B, strike)));
-    fight.run().battle.submit(Action::Skill(both), &mut log).unwrap();
+    fight.run().battle.submit(A, Action::Skill(both), &mut log).unwrap();
     assert_eq!(fight.trace(), "Deflected Deflected");
     let lines: Vec<_> = log.entries().iter().map(|entry| &entry.text).collect();
     assert_eq!(

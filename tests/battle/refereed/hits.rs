@@ -145,7 +145,7 @@ fn a_flurry_of_misses_stops_at_the_limit() {
     battle.run(&mut ());
     let flurry = crate::script::Do(|ctx| _ = ctx.strike_times(B, 1, u32::MAX));
     let mut facts = Facts::default();
-    battle.submit(Action::Skill(flurry), &mut facts).unwrap();
+    battle.submit(A, Action::Skill(flurry), &mut facts).unwrap();
     assert_eq!(facts.0.pop(), Some(LimitReached(Limit::Blows)));
     assert_eq!(facts.0.len(), limits::MAX_FLURRY as usize);
 }
@@ -188,7 +188,7 @@ fn a_preview_gives_the_accuracy_and_both_ends_and_play_agrees() {
 
     let hp_left = |luck| {
         let mut fork = fight.battle.fork(luck);
-        fork.submit(Action::Attack(B), &mut ()).unwrap();
+        fork.submit(A, Action::Attack(B), &mut ()).unwrap();
         fork.entity(B).unwrap().hp()
     };
     assert_eq!([Luck::Low, Luck::High].map(hp_left), [50, 0]);

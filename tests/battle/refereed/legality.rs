@@ -38,8 +38,8 @@ fn a_prompt_lists_opponents_then_allies_then_itself_but_no_one_untargetable() {
 
     fight.act(|ctx| [A, B, C].into_iter().for_each(|id| ctx.set_targetable(id, false)));
     assert_eq!(listed(&mut fight), [d, Action::Defend, Action::Pass]);
-    assert_eq!(fight.battle.submit(b, &mut ()), Err(TargetError::WrongSide(B).into()));
-    assert_eq!(fight.battle.submit(c, &mut ()), Err(TargetError::Untargetable(C).into()));
+    assert_eq!(fight.battle.submit(A, b, &mut ()), Err(TargetError::WrongSide(B).into()));
+    assert_eq!(fight.battle.submit(A, c, &mut ()), Err(TargetError::Untargetable(C).into()));
 }
 
 #[test]
@@ -48,10 +48,10 @@ fn a_forbidden_command_is_refused_and_passing_and_skills_never_are() {
     let mut fight = rulings.fight([hero()], [post(9, 0)]);
     assert_eq!(listed(&mut fight), [Action::Pass]);
     for action in [Action::Attack(B), Action::Defend, Action::Flee] {
-        assert_eq!(fight.battle.submit(action, &mut ()), Err(Refusal::Forbidden));
+        assert_eq!(fight.battle.submit(A, action, &mut ()), Err(Refusal::Forbidden));
     }
     assert_eq!(
-        fight.battle.submit(Action::Attack(A), &mut ()),
+        fight.battle.submit(A, Action::Attack(A), &mut ()),
         Err(TargetError::WrongSide(A).into())
     );
     assert_eq!(fight.act(|ctx| _ = ctx.strike(B, 2)).hp(), [50, 7]);
@@ -61,7 +61,7 @@ fn a_forbidden_command_is_refused_and_passing_and_skills_never_are() {
 fn the_referee_cannot_allow_fleeing_that_the_setup_forbids() {
     let setup = Rulings { allows: |_, _, _, _| true, ..STOCK }.setup([hero()], [post(9, 0)]);
     let mut fight = Fight::of(setup.no_fleeing());
-    assert_eq!(fight.run().battle.submit(Action::Flee, &mut ()), Err(Refusal::CannotFlee));
+    assert_eq!(fight.run().battle.submit(A, Action::Flee, &mut ()), Err(Refusal::CannotFlee));
 }
 
 #[test]

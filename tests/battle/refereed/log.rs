@@ -8,7 +8,7 @@ use crate::script::{Do, Hook};
 fn told(rulings: Rulings, target: Spawn<Court>, code: Hook<Court>) -> CombatLog<Court> {
     let mut fight = rulings.fight([hero()], [target, post(30, 0).name("Knight")]);
     let mut log = CombatLog::new();
-    fight.run().battle.submit(Action::Skill(Do(code)), &mut log).unwrap();
+    fight.run().battle.submit(A, Action::Skill(Do(code)), &mut log).unwrap();
     log
 }
 

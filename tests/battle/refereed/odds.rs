@@ -36,7 +36,7 @@ fn duel(rulings: Rulings) -> BattleEngine<Court> {
 /// The odds of what `code` leaves in the hero's data.
 fn odds_of(limit: u32, code: Hook<Court>) -> Odds<u32> {
     duel(STOCK).odds(limit, |copy| {
-        copy.submit(Action::Skill(Do(code)), &mut ()).unwrap();
+        copy.submit(A, Action::Skill(Do(code)), &mut ()).unwrap();
         *copy.entity(A).unwrap().data()
     })
 }
@@ -79,7 +79,7 @@ fn a_strikes_odds_are_those_of_the_attack_through_cover_and_statuses() {
 
     let played = battle.odds(999, |copy| {
         let mut events = Vec::new();
-        copy.submit(Action::Attack(B), &mut events).unwrap();
+        copy.submit(A, Action::Attack(B), &mut events).unwrap();
         let blow = events.iter().find_map(|event| match *event {
             Event::Hit { entity, damage, .. } => Some((entity, Some(damage))),
             Event::Missed { entity, .. } => Some((entity, None)),
@@ -182,7 +182,7 @@ fn asking_draws_nothing_and_ignores_the_battles_luck() {
     let [mut asked, mut untouched] = [(); 2].map(|()| KEEN.fight([hero()], [post(50, 0)]));
     let ask = |battle: &BattleEngine<Court>| {
         let played = battle.odds(2, |copy| {
-            copy.submit(Action::Attack(B), &mut ()).unwrap();
+            copy.submit(A, Action::Attack(B), &mut ()).unwrap();
             copy.entity(B).unwrap().hp()
         });
         (battle.strike_odds(A, B, 20, 9), played)
@@ -207,7 +207,7 @@ fn a_clone_of_the_copy_rolls_as_an_ordinary_battle() {
 fn a_draw_by_a_clone_or_a_fork_makes_the_answer_a_fair_sample() {
     let battle = duel(Rulings { accuracy: |_| Ratio::percent(75), ..STOCK });
     let hits = |battle: &mut BattleEngine<Court>| {
-        battle.submit(Action::Attack(B), &mut ()).unwrap();
+        battle.submit(A, Action::Attack(B), &mut ()).unwrap();
         battle.entity(B).unwrap().hp() < 50
     };
     let mut reused = battle.clone();
@@ -229,14 +229,14 @@ fn a_draw_by_a_clone_or_a_fork_makes_the_answer_a_fair_sample() {
     for luck in [Luck::Seed(1), Luck::High] {
         assert!(!battle.odds(9, |copy| hits(&mut copy.fork(luck))).is_exact());
     }
-    assert!(battle.odds(9, |copy| copy.clone().submit(Action::Pass, &mut ())).is_exact());
+    assert!(battle.odds(9, |copy| copy.clone().submit(A, Action::Pass, &mut ())).is_exact());
     assert!(battle.odds(9, |copy| copy.clone().odds(9, hits).is_exact()).is_exact());
 }
 
 #[test]
 fn clones_from_ways_of_equal_weight_have_different_luck() {
     let children = duel(STOCK).odds(9, |copy| {
-        copy.submit(Action::Skill(Do(|ctx| _ = ctx.roll(8))), &mut ()).unwrap();
+        copy.submit(A, Action::Skill(Do(|ctx| _ = ctx.roll(8))), &mut ()).unwrap();
         copy.clone()
     });
     let draw = |(child, _): (&BattleEngine<Court>, u64)| {
@@ -256,7 +256,7 @@ fn a_play_that_changes_its_luck_gets_a_sample() {
 #[test]
 fn odds_within_odds_leave_the_outer_ways_alone() {
     let odds = duel(KEEN).odds(9, |copy| {
-        copy.submit(Action::Attack(B), &mut ()).unwrap();
+        copy.submit(A, Action::Attack(B), &mut ()).unwrap();
         let seen = copy.preview(A, B, 20).map(|preview| preview.high.lost);
         (seen, copy.strike_odds(A, B, 30, 9).map(|next| next.chance(|way| way.fells)))
     });
@@ -272,7 +272,7 @@ fn a_chance_is_rounded_to_the_nearest_basis_point() {
             let power = ctx.roll(3);
             ctx.pierce(B, power);
         });
-        copy.submit(Action::Skill(strike), &mut ()).unwrap();
+        copy.submit(A, Action::Skill(strike), &mut ()).unwrap();
         copy.entity(B).unwrap().hp()
     });
     let chances = [odds.chance(|&hp| hp == 99), odds.chance(|&hp| hp < 99)];

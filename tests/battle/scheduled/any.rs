@@ -89,7 +89,7 @@ fn eight_entities_are_set_up_played_cloned_and_forecast_without_allocating() {
                 assert!(battle.forecast(Ratio::ONE).take(20).count() > battle.waiting().count());
                 let action = battle.prompt().unwrap().commands().next().unwrap();
                 battle = battle.clone();
-                battle.submit(action, &mut ()).unwrap();
+                battle.submit(battle.prompt().unwrap().id(), action, &mut ()).unwrap();
             }
         });
         counted.count_total
@@ -106,7 +106,7 @@ fn the_log_tells_of_delays_and_reserves() {
         ctx.apply(B, Guard, (), Lasts::UntilRoundEnd);
         assert!(ctx.delay(B, 1) && ctx.delay(A, -1) && ctx.bench(B) && ctx.recall(B));
     }));
-    fight.run().battle.submit(command, &mut log).unwrap();
+    fight.run().battle.submit(A, command, &mut log).unwrap();
     let expected = "Ann uses a skill.\nBo has Guard (this round).\nBo's next turn is delayed.\n\
         Ann's next turn is hastened.\nBo goes into reserve.\nBo steps in.\n";
     assert_eq!(log.to_string(), expected);

@@ -148,9 +148,11 @@ impl<R: Rules> Fight<R> {
         (prompt.entity().id(), prompt.is_plan())
     }
 
-    /// Those to whom the open prompt can move.
+    /// Those who may give a plan now.
     pub fn picks(&self) -> Vec<EntityId> {
-        let prompt = self.battle.prompt().unwrap();
-        (0..9).map(EntityId::new).filter(|&id| prompt.check(Action::Pick(id)).is_ok()).collect()
+        (0..9)
+            .map(EntityId::new)
+            .filter(|&id| self.battle.prompt_for(id).is_some_and(Prompt::is_plan))
+            .collect()
     }
 }

@@ -6,22 +6,22 @@ use super::games::{Phased, forecast, idle, player, unit};
 use crate::{
     facts::*,
     lab::{A, B, C, D, fight},
-    script::Script,
+    script::{Do, Script},
 };
 
 #[test]
 fn the_player_picks_who_plans_and_acts_next() {
     let mut fight = fight::<Phased>([player(3), player(2), player(1)], [idle(99)]);
     assert_eq!((fight.asks(), fight.picks()), ((A, true), vec![A, B, C]));
-    assert_eq!(fight.command(Action::Pick(C)).asks(), (C, true));
-    assert_eq!(forecast(&fight.battle, 100, 5), [(1, C), (1, A), (1, B), (1, D), (2, A)]);
-    assert!(fight.battle.waiting().map(Entity::id).eq([C, A, B, D]));
+    assert!(fight.battle.prompts().map(Prompt::id).eq([A, B, C]));
+    assert_eq!(forecast(&fight.battle, 100, 5), [(1, A), (1, B), (1, C), (1, D), (2, A)]);
+    assert!(fight.battle.waiting().map(Entity::id).eq([A, B, C, D]));
     assert!(fight.battle.active().is_none() && fight.battle.tick() == 1);
 
-    assert_eq!(fight.battle.submit(Action::Attack(D), &mut fight.sink), Ok(Progress::Ongoing));
+    assert_eq!(fight.battle.submit(C, Action::Attack(D), &mut fight.sink), Ok(Progress::Ongoing));
     assert_eq!(fight.facts(), [Struck { by: C, on: D, lost: 10, absorbed: 0 }]);
     assert_eq!((fight.asks(), fight.picks()), ((A, true), vec![A, B]));
-    fight.command(Action::Pick(B)).command(Action::Defend).command(Action::Pass);
+    fight.command_for(B, Action::Defend).command(Action::Pass);
     assert_eq!((fight.run().order(), fight.picks()), ("|CBAD|".into(), vec![A, B, C]));
     assert!(fight.get(B).status(Guard).is_some(), "Defend lasts until the next turn here");
 }
@@ -31,7 +31,7 @@ fn only_the_players_own_who_can_plan_may_be_picked() {
     let party = [player(9), player(1).status(Stun, (), Lasts::Forever), idle(1), player(1)];
     let mut fight = fight::<Phased>(party, [player(1)]);
     assert_eq!(fight.run().picks(), [A, D]);
-    fight.command(Action::Pick(D)).act(|ctx| _ = ctx.remove(B, Stun));
+    fight.command_for(D, Action::Skill(Do(|ctx| _ = ctx.remove(B, Stun))));
     assert_eq!(fight.run().picks(), [A, B]);
 }
 

@@ -76,23 +76,24 @@ fn controllers_plan_first_and_then_players_in_joining_order() {
     assert!(battle.active().is_none() && battle.tick() == 0 && battle.turns() == 0);
     assert_eq!(waiting(battle), [D, C, B, A], "no plan counts until the last is given");
     assert_eq!(fight.battle.step(&mut ()), Progress::Prompt);
-    assert_eq!(fight.battle.submit(Action::Attack(D), &mut ()), Ok(Progress::Ongoing));
+    assert_eq!(fight.battle.submit(C, Action::Attack(D), &mut ()), Ok(Progress::Ongoing));
     assert_eq!(waiting(&fight.battle), [D, B, A, C]);
     assert_eq!(forecast(&fight.battle, 100, 5), [(1, D), (1, B), (1, A), (1, C), (2, D)]);
     assert_eq!((fight.turns(4).battle.plan(C), fight.get(D).hp()), (None, 95));
 }
 
 #[test]
-fn a_player_can_take_back_its_own_plans_until_the_last_is_given() {
+fn a_player_can_replace_its_plans_until_the_last_is_given() {
     let mut fight = fight([player(1), player(1), player(1)], [unit(1, plans!(|_| {}))]);
     fight.command(Action::Defend).command(Action::Flee);
     assert_eq!(fight.picks(), [A, B, C]);
-    assert_eq!(fight.battle.submit(Action::Pick(D), &mut ()), Err(Refusal::CannotPick));
-    assert_eq!(fight.command(Action::Pick(A)).asks(), (A, true));
-    assert_eq!([A, B].map(|id| fight.battle.plan(id)), [None, Some(Action::Flee)]);
-    assert_eq!(fight.command(Action::Pick(C)).command(Action::Pass).asks(), (A, true));
+    assert!(fight.battle.prompts().map(Prompt::id).eq([C]));
+    assert_eq!(fight.battle.submit(D, Action::Pass, &mut ()), Err(Refusal::NotAsked(D)));
+    assert_eq!(fight.command_for(A, Action::Pass).asks(), (C, true));
+    let given = [A, B, C].map(|id| fight.battle.prompt_for(id).unwrap().given());
+    assert_eq!(given, [Some(Action::Pass), Some(Action::Flee), None]);
     fight.command(Action::Attack(D));
-    assert_eq!(fight.battle.submit(Action::Pick(A), &mut ()), Err(Refusal::NoPrompt));
+    assert_eq!(fight.battle.submit(A, Action::Defend, &mut ()), Err(Refusal::NoPrompt));
     assert_eq!(fight.facts(), []);
 }
 
@@ -101,7 +102,7 @@ fn a_planning_prompt_lists_and_checks_actions_as_any_other() {
     let mut fight = Fight::of(Setup::new(Plotted, [player(1)], [idle(1), idle(1)]).no_fleeing());
     let listed: Vec<_> = fight.run().battle.prompt().unwrap().commands().collect();
     assert_eq!(listed, [Action::Attack(B), Action::Attack(C), Action::Defend, Action::Pass]);
-    assert_eq!(fight.battle.submit(Action::Flee, &mut ()), Err(Refusal::CannotFlee));
+    assert_eq!(fight.battle.submit(A, Action::Flee, &mut ()), Err(Refusal::CannotFlee));
     assert_eq!((fight.asks(), fight.battle.plan(A)), ((A, true), None));
 }
 

@@ -15,10 +15,10 @@ use crate::{
 };
 
 #[test]
-fn taking_a_plan_back_leaves_no_trace_in_the_checksum() {
+fn replacing_a_plan_leaves_no_trace_in_the_checksum() {
     let (mut direct, mut hesitant) = (pantry(), pantry());
     direct.command(Action::Defend);
-    hesitant.command(Action::Skill(Potion)).command(Action::Pick(A)).command(Action::Defend);
+    hesitant.command(Action::Skill(Potion)).command_for(A, Action::Defend);
     assert_eq!(direct.battle.checksum(), hesitant.battle.checksum());
     for fight in [&mut direct, &mut hesitant] {
         fight.command(Action::Pass).command(Action::Flee).run();
@@ -193,4 +193,76 @@ fn whatever_altered_agenda_loads_plays_on_and_saves_again() {
         alter::<ErraticRounds>(seed);
         alter::<ErraticTurns>(seed);
     });
+}
+
+#[test]
+fn whatever_altered_questions_load_play_on_and_save_again() {
+    fn alter<R: Mayhem + Savable>(seed: u64) -> bool {
+        let choices = &mut Choices(seed);
+        let mut battle = mayhem::rivals::<R>(choices);
+        while battle.prompt().and_then(Prompt::question).is_none() && battle.outcome().is_none() {
+            mayhem::advance_or_meddle(choices, &mut battle, &mut ());
+        }
+        let values = json!([
+            null,
+            true,
+            false,
+            0,
+            1,
+            2,
+            3,
+            256,
+            u32::MAX,
+            "AfterRound",
+            "Due",
+            "Opened",
+            "WithController",
+            "WithPlayer",
+            "Hidden",
+            "AtRest",
+            "BeforePlans",
+            "BeforeAction",
+            "AfterAction",
+            "Party",
+            "Running",
+            "Planning",
+            "Prompt",
+            "Pass"
+        ]);
+        let saved = serde_json::to_value(&battle).unwrap();
+        (0..30).fold(false, |any_loaded, _| {
+            let mut altered = saved.clone();
+            for _ in 0..=choices.below(2) {
+                let part =
+                    if choices.below(4) == 0 { "/stage" } else { "/stage/WithPlayers/players" };
+                let Some(mut leaves) = altered.pointer_mut(part).map(leaves) else {
+                    return any_loaded;
+                };
+                let at = choices.below(leaves.len() as u32) as usize;
+                *leaves[at] = values[choices.below(24) as usize].clone();
+            }
+            let Ok(mut battle) = serde_json::from_value::<BattleEngine<R>>(altered) else {
+                return any_loaded;
+            };
+            for _ in 0..12 {
+                assert_eq!(battle.progress() == Progress::Prompt, battle.prompt().is_some());
+                mayhem::advance_or_meddle(choices, &mut battle, &mut ());
+            }
+            battle.view(Side::Enemies, seed).save().unwrap();
+            battle.save().unwrap();
+            true
+        })
+    }
+    let loaded = std::cell::Cell::new(0);
+    check(25, proptest::prelude::any::<u64>(), |seed| {
+        let alterations = [
+            alter::<InRounds>,
+            alter::<OnTimeline>,
+            alter::<InPlannedRounds>,
+            alter::<ErraticRounds>,
+            alter::<ErraticTurns>,
+        ];
+        loaded.set(loaded.get() + alterations.iter().filter(|alter| alter(seed)).count());
+    });
+    assert!(loaded.get() > 50, "{}", loaded.get());
 }

@@ -1,6 +1,6 @@
 //! What a handle holds.
 
-use miniboss::{BattleEngine, Refusal};
+use miniboss::{BattleEngine, EntityId, Prompt, Refusal};
 
 use crate::{
     error::{DuelResult, Error},
@@ -42,16 +42,24 @@ impl Duel {
         self.play(|battle, events| _ = battle.step(events))
     }
 
-    pub fn choose(&mut self, index: usize) -> Result<(), Error> {
-        let no_prompt = || DuelResult::NoPrompt.because(<Refusal>::NoPrompt);
-        let prompt = self.battle()?.prompt().ok_or_else(no_prompt)?;
-        let command = prompt.commands().nth(index).ok_or_else(|| {
-            let count = prompt.commands().count();
+    pub fn choose(&mut self, entity: EntityId, serial: u64, index: usize) -> Result<(), Error> {
+        let battle = self.battle()?;
+        battle.check_serial(entity, serial).map_err(|refusal| {
+            let result = if matches!(refusal, Refusal::Stale(_)) {
+                DuelResult::Stale
+            } else {
+                DuelResult::NoPrompt
+            };
+            result.because(refusal)
+        })?;
+        let commands = || battle.prompt_for(entity).into_iter().flat_map(Prompt::commands);
+        let command = commands().nth(index).ok_or_else(|| {
+            let count = commands().count();
             DuelResult::BadIndex
                 .because(format!("there is no command {index} in a list of {count}"))
         })?;
         self.play(|battle, events| {
-            battle.submit(command, events).expect("a listed command is legal");
+            battle.submit(entity, command, events).expect("a listed command is legal");
         })
     }
 

@@ -16,9 +16,9 @@ pub enum DuelResult {
     NullPointer = 1,
     /// The settings make no valid battle.
     BadSettings = 2,
-    /// The duel is not waiting for a command.
+    /// The duel is not waiting for a command from that entity.
     NoPrompt = 3,
-    /// The view has no command at that index.
+    /// The prompt has no command at that index.
     BadIndex = 4,
     /// The buffer is too short, and nothing was written to it.
     ShortBuffer = 5,
@@ -28,6 +28,8 @@ pub enum DuelResult {
     Unsavable = 7,
     /// The Rust code panicked. If the duel was being played, it can now only be freed.
     Panicked = 8,
+    /// The serial is that of another prompt, as when a command is sent twice.
+    Stale = 9,
 }
 
 pub struct Error {

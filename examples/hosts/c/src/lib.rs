@@ -26,7 +26,7 @@ use std::{
     slice,
 };
 
-use miniboss::BattleEngine;
+use miniboss::{BattleEngine, EntityId};
 
 use crate::{
     duel::Duel,
@@ -69,10 +69,18 @@ pub unsafe extern "C" fn duel_step(duel: *mut Duel) -> DuelResult {
     guarded(|| unsafe { non_null(duel, "duel")?.as_mut() }.step())
 }
 
-/// Answers the prompt with the view's command at `index`, and plays the rest of that turn.
+/// Answers the prompt that has this entity's id and this serial, with its command at `index`, and plays the
+/// rest of that turn.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn duel_choose(duel: *mut Duel, index: usize) -> DuelResult {
-    guarded(|| unsafe { non_null(duel, "duel")?.as_mut() }.choose(index))
+pub unsafe extern "C" fn duel_choose(
+    duel: *mut Duel,
+    entity: u32,
+    serial: u64,
+    index: usize,
+) -> DuelResult {
+    guarded(|| {
+        unsafe { non_null(duel, "duel")?.as_mut() }.choose(EntityId::new(entity), serial, index)
+    })
 }
 
 /// Gives what a screen shows.

@@ -19,24 +19,22 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(battle: &BattleEngine<Game>, Events { list, mut store }: Events) -> Self {
-        let prompt = battle.prompt();
         let entities = battle.entities().map(|one| entity(one, battle, &mut store)).collect();
-        let actions = prompt.into_iter().flat_map(Prompt::commands);
-        let commands = actions.map(|action| command(action, battle, &mut store)).collect();
+        let prompts = battle.prompts().map(|open| prompt(open, battle, &mut store)).collect();
 
         let (events, event_count) = store.list(list);
         let (entities, entity_count) = store.list(entities);
-        let (commands, command_count) = store.list(commands);
+        let (prompts, prompt_count) = store.list(prompts);
         let view = DuelView {
             state: state(battle.progress()),
             round: battle.round(),
-            prompted: who(prompt.map(Prompt::entity), &mut store),
+
             events,
             event_count,
             entities,
             entity_count,
-            commands,
-            command_count,
+            prompts,
+            prompt_count,
         };
         Self { view, _store: store }
     }
@@ -99,6 +97,17 @@ fn intent(intent: Intent<Game>, battle: &Battle<Game>, store: &mut Store) -> Due
         target: who(intent.target.and_then(|id| battle.entity(id)), store),
         power: intent.strike.power,
         blows: intent.times,
+    }
+}
+
+fn prompt(prompt: Prompt<Game>, battle: &Battle<Game>, store: &mut Store) -> DuelPrompt {
+    let commands = prompt.commands().map(|action| command(action, battle, store)).collect();
+    let (commands, command_count) = store.list(commands);
+    DuelPrompt {
+        who: who(Some(prompt.entity()), store),
+        serial: prompt.serial(),
+        commands,
+        command_count,
     }
 }
 

@@ -45,7 +45,7 @@ fn every_function_in_the_header_catches_a_panic() {
         [
             ("new", &|| duel_new(&SETTINGS, &mut ptr::null_mut())),
             ("step", &|| duel_step(duel)),
-            ("choose", &|| duel_choose(duel, 0)),
+            ("choose", &|| duel_choose(duel, 0, 0, 0)),
             ("view", &|| duel_view(duel, MaybeUninit::uninit().as_mut_ptr())),
             ("checksum", &|| duel_checksum(duel, &mut 0)),
             ("save", &|| duel_save(duel, ptr::null_mut(), 0, &mut 0)),
@@ -78,7 +78,7 @@ fn a_duel_that_panics_in_play_can_only_be_freed() {
 
         let results = [
             duel_step(duel),
-            duel_choose(duel, 0),
+            duel_choose(duel, 0, 0, 0),
             duel_view(duel, MaybeUninit::uninit().as_mut_ptr()),
             duel_checksum(duel, &mut 0),
             duel_save(duel, ptr::null_mut(), 0, &mut 0),

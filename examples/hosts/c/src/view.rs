@@ -15,17 +15,16 @@ pub struct DuelView {
     pub state: DuelState,
     /// From 1, or 0 before the first round.
     pub round: u32,
-    /// Who is to be given a command, at a prompt.
-    pub prompted: DuelWho,
+
     /// What happened in the last step or command, in order.
     pub events: *const DuelEvent,
     pub event_count: usize,
     /// Everyone, as those events left them. A summoned entity is dropped once it has fallen.
     pub entities: *const DuelEntity,
     pub entity_count: usize,
-    /// The legal commands, at a prompt.
-    pub commands: *const DuelCommand,
-    pub command_count: usize,
+    /// Those who are to be given a command, in any order. Planned rounds and questions can have several.
+    pub prompts: *const DuelPrompt,
+    pub prompt_count: usize,
 }
 
 /// Where a duel stands. All but the first two are outcomes.
@@ -164,7 +163,18 @@ pub struct DuelIntent {
     pub blows: u32,
 }
 
-/// A legal command. `duel_choose` takes its index in the view.
+/// A request for one entity's command.
+#[repr(C)]
+pub struct DuelPrompt {
+    pub who: DuelWho,
+    /// Tells it from that entity's other prompts.
+    pub serial: u64,
+    /// The legal commands.
+    pub commands: *const DuelCommand,
+    pub command_count: usize,
+}
+
+/// A legal command. `duel_choose` takes its index in the prompt.
 #[repr(C)]
 pub struct DuelCommand {
     /// The action, such as "Attack" or "Heal".

@@ -45,10 +45,11 @@ static bool advance(Duel *duel, const char *key) {
     if (view.state == DUEL_STATE_ONGOING) {
         OK(duel_step(duel));
     } else if (view.state == DUEL_STATE_PROMPT) {
-        while (index < view.command_count && !SAME(view.commands[index].key, key)) {
+        const DuelPrompt prompt = view.prompts[0];
+        while (index < prompt.command_count && !SAME(prompt.commands[index].key, key)) {
             index++;
         }
-        OK(duel_choose(duel, index));
+        OK(duel_choose(duel, prompt.who.id, prompt.serial, index));
     } else {
         return false;
     }
@@ -72,7 +73,7 @@ static DuelState outcome(uint32_t hero_hp, uint32_t boss_hp, const char *key) {
     Duel *duel = start(hero_hp, boss_hp);
     next_event(duel, key, DUEL_EVENT_KIND_ENDED);
     const DuelState state = view_of(duel).state;
-    FAILS(duel_choose(duel, 0), NO_PROMPT, "not waiting");
+    FAILS(duel_choose(duel, KNIGHT, 0, 0), NO_PROMPT, "not waiting");
     OK(duel_step(duel));
     assert(view_of(duel).event_count == 0 && view_of(duel).state == state);
     OK(duel_free(duel));
@@ -91,19 +92,33 @@ static void a_prompt_lists_each_legal_command(void) {
     const char *keys[] = {"Attack", "Defend", "Flee", "Pass", "Heal", "Heal", "Quake"};
     const uint32_t none = DUEL_NOBODY, targets[] = {TYRANT, none, none, none, KNIGHT, ZOE, none};
     Duel *duel = start(150, 200);
-    assert(view_of(duel).command_count == 0 && view_of(duel).prompted.id == DUEL_NOBODY);
+    assert(view_of(duel).prompt_count == 0);
     next_event(duel, "Pass", DUEL_EVENT_KIND_TURN_STARTED);
 
     const DuelView view = view_of(duel);
-    assert(view.round == 1 && view.prompted.id == KNIGHT && view.command_count == 7);
+    assert(view.round == 1 && view.prompt_count == 1);
+    const DuelPrompt prompt = view.prompts[0];
+    assert(prompt.who.id == KNIGHT && prompt.command_count == 7);
     for (size_t i = 0; i < 7; i++) {
-        assert(SAME(view.commands[i].key, keys[i]) && view.commands[i].target.id == targets[i]);
+        assert(SAME(prompt.commands[i].key, keys[i]) && prompt.commands[i].target.id == targets[i]);
     }
-    assert(SAME(view.commands[5].target.name, "Zo\xc3\xab"));
+    assert(SAME(prompt.commands[5].target.name, "Zo\xc3\xab"));
 
     const uint64_t before = checksum_of(duel);
-    FAILS(duel_choose(duel, 7), BAD_INDEX, "no command 7 in a list of 7");
-    FAILS(duel_choose(duel, SIZE_MAX), BAD_INDEX, "no command");
+    FAILS(duel_choose(duel, KNIGHT, prompt.serial, 7), BAD_INDEX, "no command 7 in a list of 7");
+    FAILS(duel_choose(duel, KNIGHT, prompt.serial, SIZE_MAX), BAD_INDEX, "no command");
+    assert(checksum_of(duel) == before);
+    OK(duel_free(duel));
+}
+
+static void a_command_for_another_entity_or_an_earlier_prompt_is_refused(void) {
+    Duel *duel = start(150, 200);
+    next_event(duel, "Pass", DUEL_EVENT_KIND_TURN_STARTED);
+    const uint64_t serial = view_of(duel).prompts[0].serial;
+    FAILS(duel_choose(duel, ZOE, serial, 0), NO_PROMPT, "entity 1 is not being asked");
+    next_event(duel, "Pass", DUEL_EVENT_KIND_ROUND_STARTED);
+    const uint64_t before = checksum_of(duel);
+    FAILS(duel_choose(duel, KNIGHT, serial, 0), STALE, "stale");
     assert(checksum_of(duel) == before);
     OK(duel_free(duel));
 }
@@ -206,7 +221,7 @@ static void bad_arguments_are_named(void) {
     FAILS(duel_new(NULL, &other), NULL_POINTER, "`settings`");
     FAILS(duel_new(&good, NULL), NULL_POINTER, "`out`");
     FAILS(duel_step(NULL), NULL_POINTER, "`duel`");
-    FAILS(duel_choose(NULL, 0), NULL_POINTER, "`duel`");
+    FAILS(duel_choose(NULL, KNIGHT, 0, 0), NULL_POINTER, "`duel`");
     FAILS(duel_view(NULL, &view), NULL_POINTER, "`duel`");
     FAILS(duel_view(duel, NULL), NULL_POINTER, "`out`");
     FAILS(duel_checksum(NULL, &checksum), NULL_POINTER, "`duel`");
@@ -223,6 +238,7 @@ static void bad_arguments_are_named(void) {
 int main(void) {
     every_outcome_crosses();
     a_prompt_lists_each_legal_command();
+    a_command_for_another_entity_or_an_earlier_prompt_is_refused();
     events_say_who_did_what_to_whom();
     events_alone_keep_the_hp_bars_true();
     a_save_resumes_and_a_bad_one_is_refused();

@@ -40,10 +40,10 @@ namespace Duels
             return Look();
         }
 
-        /// <summary>Answers the prompt with the command at this index of the latest view.</summary>
-        public View Choose(int index)
+        /// <summary>Answers a prompt with its command at this index.</summary>
+        public View Choose(Prompt prompt, int index)
         {
-            Check(Native.duel_choose(Handle, (nuint)index));
+            Check(Native.duel_choose(Handle, prompt.Who.Id, prompt.Serial, (nuint)index));
             return Look();
         }
 

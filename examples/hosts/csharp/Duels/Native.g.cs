@@ -41,10 +41,11 @@ namespace Duels
         public static extern DuelResult duel_step(Duel* duel);
 
         /// <summary>
-        ///  Answers the prompt with the view's command at `index`, and plays the rest of that turn.
+        ///  Answers the prompt that has this entity's id and this serial, with its command at `index`, and plays the
+        ///  rest of that turn.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "duel_choose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern DuelResult duel_choose(Duel* duel, nuint index);
+        public static extern DuelResult duel_choose(Duel* duel, uint entity, ulong serial, nuint index);
 
         /// <summary>
         ///  Gives what a screen shows.
@@ -119,10 +120,6 @@ namespace Duels
         /// </summary>
         public uint round;
         /// <summary>
-        ///  Who is to be given a command, at a prompt.
-        /// </summary>
-        public DuelWho prompted;
-        /// <summary>
         ///  What happened in the last step or command, in order.
         /// </summary>
         public DuelEvent* events;
@@ -133,10 +130,10 @@ namespace Duels
         public DuelEntity* entities;
         public nuint entity_count;
         /// <summary>
-        ///  The legal commands, at a prompt.
+        ///  Those who are to be given a command, in any order. Planned rounds and questions can have several.
         /// </summary>
-        public DuelCommand* commands;
-        public nuint command_count;
+        public DuelPrompt* prompts;
+        public nuint prompt_count;
     }
 
     /// <summary>
@@ -242,7 +239,25 @@ namespace Duels
     }
 
     /// <summary>
-    ///  A legal command. `duel_choose` takes its index in the view.
+    ///  A request for one entity's command.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct DuelPrompt
+    {
+        public DuelWho who;
+        /// <summary>
+        ///  Tells it from that entity's other prompts.
+        /// </summary>
+        public ulong serial;
+        /// <summary>
+        ///  The legal commands.
+        /// </summary>
+        public DuelCommand* commands;
+        public nuint command_count;
+    }
+
+    /// <summary>
+    ///  A legal command. `duel_choose` takes its index in the prompt.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct DuelCommand
@@ -267,11 +282,11 @@ namespace Duels
         /// </summary>
         BadSettings = 2,
         /// <summary>
-        ///  The duel is not waiting for a command.
+        ///  The duel is not waiting for a command from that entity.
         /// </summary>
         NoPrompt = 3,
         /// <summary>
-        ///  The view has no command at that index.
+        ///  The prompt has no command at that index.
         /// </summary>
         BadIndex = 4,
         /// <summary>
@@ -290,6 +305,10 @@ namespace Duels
         ///  The Rust code panicked. If the duel was being played, it can now only be freed.
         /// </summary>
         Panicked = 8,
+        /// <summary>
+        ///  The serial is that of another prompt, as when a command is sent twice.
+        /// </summary>
+        Stale = 9,
     }
 
     /// <summary>

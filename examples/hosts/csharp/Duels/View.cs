@@ -13,19 +13,17 @@ namespace Duels
     {
         public readonly DuelState State;
         public readonly uint Round;
-        public readonly Who? Prompted;
         public readonly IReadOnlyList<BattleEvent> Events;
         public readonly IReadOnlyList<Combatant> Entities;
-        public readonly IReadOnlyList<Command> Commands;
+        public readonly IReadOnlyList<Prompt> Prompts;
 
         internal View(DuelView view)
         {
             State = view.state;
             Round = view.round;
-            Prompted = Copy.Who(view.prompted);
             Events = Copy.List(view.events, view.event_count, one => new BattleEvent(one));
             Entities = Copy.List(view.entities, view.entity_count, one => new Combatant(one));
-            Commands = Copy.List(view.commands, view.command_count, one => new Command(one));
+            Prompts = Copy.List(view.prompts, view.prompt_count, one => new Prompt(one));
         }
 
         public bool IsOver => State != DuelState.Ongoing && State != DuelState.Prompt;
@@ -114,6 +112,20 @@ namespace Duels
             Target = Copy.Who(intent.target);
             Power = intent.power;
             Blows = intent.blows;
+        }
+    }
+
+    public sealed unsafe class Prompt
+    {
+        public readonly Who Who;
+        public readonly ulong Serial;
+        public readonly IReadOnlyList<Command> Commands;
+
+        internal Prompt(DuelPrompt prompt)
+        {
+            Who = new Who(prompt.who);
+            Serial = prompt.serial;
+            Commands = Copy.List(prompt.commands, prompt.command_count, one => new Command(one));
         }
     }
 

@@ -38,11 +38,11 @@ static class Checks
     /// <summary>Steps, or gives a command that varies with the step. Returns the events.</summary>
     static IEnumerable<(DuelEventKind, uint?, long, string)> Advance(Battle battle, int step)
     {
-        View view = battle.Look();
-        int[] choices = Enumerable.Range(0, view.Commands.Count)
-            .Where(index => view.Commands[index].Key != "Flee")
+        Prompt? prompt = battle.Look().Prompts.FirstOrDefault();
+        int[] choices = Enumerable.Range(0, prompt?.Commands.Count ?? 0)
+            .Where(index => prompt!.Commands[index].Key != "Flee")
             .ToArray();
-        view = choices.Any() ? battle.Choose(choices[step % choices.Length]) : battle.Step();
+        View view = prompt == null ? battle.Step() : battle.Choose(prompt, choices[step % choices.Length]);
         return view.Events.Select(one => (one.Kind, one.Entity?.Id, one.Amount, one.Text));
     }
 
@@ -53,14 +53,14 @@ static class Checks
         {
             battle.Step();
             prompt = battle.Step();
-            blow = battle.Choose(0);
-            battle.Step();
-            battle.Choose(0);
+            blow = battle.Choose(prompt.Prompts[0], 0);
+            battle.Choose(battle.Step().Prompts[0], 0);
             warning = battle.Step();
         }
-        Expect(prompt is { State: DuelState.Prompt, Round: 1, Prompted: { Name: "Knight" } });
-        Expect(prompt.Commands[1] is { Key: "Defend", Target: null });
-        Expect(prompt.Commands[5] is { Key: "Heal", Target: { Id: 1, Name: "Zoë" } });
+        Expect(prompt is { State: DuelState.Prompt, Round: 1 });
+        Expect(prompt.Prompts.Single().Who.Name == "Knight");
+        Expect(prompt.Prompts[0].Commands[1] is { Key: "Defend", Target: null });
+        Expect(prompt.Prompts[0].Commands[5] is { Key: "Heal", Target: { Id: 1, Name: "Zoë" } });
         Expect(prompt.Entities[2].Statuses.Single() is { Key: "Shield", Strength: 60, Turns: 0 });
 
         BattleEvent hit = blow.Events.Single(one => one.Kind == DuelEventKind.Hit);
@@ -80,10 +80,15 @@ static class Checks
         Expect(Thrown<DuelException>(() => Battle.Load(damaged)).Message.Contains("damaged"));
         Expect(Failure(() => Battle.Load(Array.Empty<byte>())) == DuelResult.BadSave);
         Expect(Failure(() => Battle.Start(default)) == DuelResult.BadSettings);
-        Expect(Failure(() => battle.Choose(0)) == DuelResult.NoPrompt);
+        battle.Step();
+        Prompt first = battle.Step().Prompts[0];
+        Expect(Failure(() => battle.Choose(first, -1)) == DuelResult.BadIndex);
+        battle.Choose(first, 0);
+        Expect(Failure(() => battle.Choose(first, 0)) == DuelResult.NoPrompt);
+        battle.Choose(battle.Step().Prompts[0], 0);
         battle.Step();
         battle.Step();
-        Expect(Failure(() => battle.Choose(-1)) == DuelResult.BadIndex);
+        Expect(Failure(() => battle.Choose(first, 0)) == DuelResult.Stale);
         battle.Dispose();
         battle.Dispose();
         Thrown<ObjectDisposedException>(() => battle.Step());

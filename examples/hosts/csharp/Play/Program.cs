@@ -40,8 +40,8 @@ static class Program
             if (view.State == DuelState.Prompt)
             {
                 DrawEntities(view);
-                // A game would offer view.Commands as a menu. The first is an attack.
-                view = battle.Choose(0);
+                // A game would offer the prompt's Commands as a menu. The first is an attack.
+                view = battle.Choose(view.Prompts[0], 0);
             }
             else
             {

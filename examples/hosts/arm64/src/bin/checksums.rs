@@ -9,6 +9,8 @@ mod hourglass;
 mod mayhem;
 #[path = "../../../../../tests/games/pantry.rs"]
 mod pantry;
+#[path = "../../../../../tests/games/picks.rs"]
+mod picks;
 #[path = "../../../../../tests/games/schedules.rs"]
 mod schedules;
 
@@ -19,6 +21,7 @@ use host_arm64::{digest, introduce};
 use hourglass::Hourglass;
 use miniboss::*;
 use pantry::Pantry;
+use picks::{PickPhases, PickRounds};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
@@ -62,6 +65,10 @@ fn stored(name: &str, bytes: &[u8]) -> Fallible<String> {
         "stock.json" => resume::<Stock>(serde_json::from_slice(bytes)?),
         "game.save" => resume::<Chaos>(BattleEngine::load(bytes)?),
         "game.replay" => resume::<Chaos>(Replay::load(bytes)?.play(&mut Vec::new())?),
+        "pick-phases.save" => resume::<PickPhases>(BattleEngine::load(bytes)?),
+        "pick-phases.replay" => resume::<PickPhases>(Replay::load(bytes)?.play(&mut Vec::new())?),
+        "pick-plan.save" | "pick-rounds.save" => resume::<PickRounds>(BattleEngine::load(bytes)?),
+        "pick-rounds.replay" => resume::<PickRounds>(Replay::load(bytes)?.play(&mut Vec::new())?),
         "planned.save" => resume::<Pantry>(BattleEngine::load(bytes)?),
         "timeline.save" => resume::<Hourglass>(BattleEngine::load(bytes)?),
         "timeline.replay" => resume::<Hourglass>(Replay::load(bytes)?.play(&mut Vec::new())?),
@@ -73,7 +80,9 @@ fn stored(name: &str, bytes: &[u8]) -> Fallible<String> {
 fn resume<R: Savable>(battle: BattleEngine<R>) -> Fallible<String> {
     let saved = digest(battle.save()?);
     let played = finish(battle, |battle, events| match battle.prompt() {
-        Some(prompt) => assert!(battle.submit(prompt.default_action(), events).is_ok()),
+        Some(prompt) => {
+            assert!(battle.submit(prompt.id(), prompt.default_action(), events).is_ok())
+        }
         None => _ = battle.step(events),
     })?;
     Ok(format!("saves as {saved}, {played}"))

@@ -1,0 +1,201 @@
+//! Stopping for questions, performing their answers, and going on from where play stopped.
+//!
+//! Play always stops for a question, even one that a controller will answer. So a battle that is loaded at
+//! a question goes on by the same code as one that never rested.
+
+use core::{
+    mem,
+    ops::ControlFlow::{Break, Continue},
+};
+
+use super::step::{Flow, TurnEnd};
+use crate::{
+    battle::{
+        change::{ctx::Call, view::BattleMut},
+        hooks::{controller::Choice, dispatch::OnAnswer, skill::Skill},
+        report::{
+            event::{Event, Limit},
+            sink::Sink,
+        },
+        rules::Rules,
+        state::{
+            action::Action,
+            battle::Battle,
+            claims::Mechanic,
+            clock::Lifecycle,
+            questions::{Asked, MaybeQuestions, Resume, Standing},
+        },
+    },
+    hint::rare,
+    limits::MAX_QUESTIONS,
+};
+
+/// Stopping, and going on.
+impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
+    /// Stops play if any question is to open here. Whoever began the call then [carries on](Self::carry_on).
+    #[inline(always)]
+    pub(super) fn stop_for_questions(&mut self, resume: Resume) -> Flow {
+        if self.battle.asked().iter().any(|asked| asked.is_due(resume))
+            && let Some(questions) = self.battle.questions.get_mut()
+        {
+            rare();
+            questions.resume = resume;
+            if matches!(resume, Resume::BeforeAction | Resume::AfterAction) {
+                self.battle.clock.lifecycle = Lifecycle::Prompt;
+            }
+            return Break(TurnEnd::Prompt);
+        }
+        Continue(())
+    }
+
+    /// Brings the battle to rest, after questions have stopped it or a step has come from outside. It puts
+    /// the questions that are due, and then finishes the turn or the round's start that they held up.
+    #[inline(never)]
+    pub(super) fn carry_on(&mut self) {
+        while self.battle.outcome().is_none() && self.put_questions().is_continue() {
+            let resume = self.battle.take_resume();
+            match (resume, self.battle.unbooked_actor()) {
+                (Resume::AfterRound, _) => _ = self.begin_round(),
+                (Resume::BeforePlans, _) if Battle::<R>::PLANS_ROUNDS => _ = self.plan_round(),
+                (Resume::AtRest, _) if !self.battle.clock.is_cut() => {}
+                (_, Some(at)) => self.resume_turn(at, resume),
+                (_, None) => {}
+            }
+            if !self.battle.has_questions_due() {
+                break;
+            }
+        }
+    }
+
+    fn resume_turn(&mut self, at: usize, resume: Resume) {
+        self.battle.clock.lifecycle = Lifecycle::Running;
+        let flow = match resume {
+            Resume::BeforeAction => self.turn_from_first_action(at),
+            Resume::AfterAction => self.turn_from_action(at),
+            _ => self.close_cut_turn(at).map_continue(drop),
+        };
+        self.end_resumed_turn(flow);
+    }
+}
+
+impl<R: Rules> Battle<R> {
+    fn take_resume(&mut self) -> Resume {
+        self.questions
+            .get_mut()
+            .map_or(Resume::AtRest, |questions| mem::take(&mut questions.resume))
+    }
+
+    /// Ends a turn whose entity has gone since play stopped, and follows the planners likewise.
+    fn mend_prompts(&mut self) {
+        if self.clock.lifecycle == Lifecycle::Prompt && self.unbooked_actor().is_none() {
+            self.clock.lifecycle = Lifecycle::Running;
+            self.end_booked_turn();
+            self.take_resume();
+        }
+        self.clock.leave_turn();
+        self.mend_planning();
+    }
+
+    /// How a hook is called for the answer of the entity `at`.
+    pub(super) fn answering(&self, at: usize) -> Call<'static, R> {
+        Call::Answer { is_down: !self.roster[at].is_up() }
+    }
+}
+
+/// A set of questions.
+impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
+    /// Goes on until no question is due, or a player has yet to answer.
+    fn put_questions(&mut self) -> Flow {
+        loop {
+            self.battle.mend_prompts();
+            let asked = self.battle.asked();
+            if let Some(&opened) = asked.iter().find(|asked| asked.standing == Standing::Opened) {
+                self.ask_controller(opened);
+            } else if asked.iter().any(Asked::awaits_player) {
+                return Break(TurnEnd::Prompt);
+            } else if self.battle.is_asking() {
+                self.perform_answers();
+            } else if self.battle.has_questions_due() {
+                self.open_questions();
+            } else {
+                self.battle
+                    .questions
+                    .get_mut()
+                    .into_iter()
+                    .for_each(|questions| questions.sets = 0);
+                return Continue(());
+            }
+            self.end_step_between_turns(0)?;
+        }
+    }
+
+    /// Opens each entity's first question that is due.
+    fn open_questions(&mut self) {
+        let Some(questions) = self.battle.questions.get_mut() else { return };
+        let (list, resume) = (&mut *questions.list, questions.resume);
+        if questions.sets as usize >= MAX_QUESTIONS {
+            self.close_questions(|asked| asked.is_due(resume));
+            return self.record(Event::LimitReached { limit: Limit::Questions });
+        }
+        questions.sets += 1;
+        for at in 0..list.len() {
+            let is_busy = list[..at].iter().any(|it| it.is_open() && it.entity == list[at].entity);
+            if list[at].is_due(resume) && !is_busy {
+                list[at].standing = Standing::Opened;
+            }
+        }
+    }
+
+    /// They may have kept a side unbeaten, so the outcome is judged again.
+    fn close_questions(&mut self, is_closed: impl Fn(&Asked<R>) -> bool) {
+        self.battle.drop_questions(is_closed);
+        self.pending.mark_unresolved();
+    }
+
+    fn ask_controller(&mut self, Asked { entity, question, .. }: Asked<R>) {
+        let at = self.battle.roster.find(entity);
+        let choice = at.and_then(|at| self.hook(at, self.battle.answering(at), OnAnswer(question)));
+        let Some(asked) = self.battle.open_question_mut(entity) else { return };
+        asked.standing = Standing::WithController;
+        match choice {
+            Some(Choice::Take(action)) => asked.answer = Some(action),
+            Some(Choice::Prompt) => asked.standing = Standing::WithPlayer,
+            Some(Choice::Done) => self.close_questions(|it| it.is_open() && it.entity == entity),
+            Some(Choice::Defer) | None => {}
+        }
+    }
+
+    /// They are one step, so that no side loses for having been asked first.
+    fn perform_answers(&mut self) {
+        if self.battle.asked().iter().any(|asked| asked.standing == Standing::Hidden) {
+            self.battle.guess_answers();
+        }
+        while let Some(&Asked { entity, answer, .. }) =
+            self.battle.asked().iter().find(|it| it.is_open())
+        {
+            if let Some(at) = self.battle.roster.find(entity) {
+                self.perform_answer(at, answer);
+            }
+            self.close_questions(|asked| asked.is_open() && asked.entity == entity);
+        }
+    }
+
+    /// An answer is checked again, since those before it may have spoilt it.
+    fn perform_answer(&mut self, at: usize, answer: Option<Action<R>>) {
+        let user = &self.battle.roster[at];
+        let entity = user.id();
+        let legal = answer.filter(|&action| self.battle.check(user, action).is_ok());
+        let action = legal.or_else(|| self.battle.first_but_pass(user));
+        if let (Some(action), None) = (answer, legal) {
+            self.report(at, || Event::Refused { entity, action });
+        }
+        self.battle.clock.begin_action();
+        if let Some(Action::Skill(skill)) = action {
+            self.report(at, || Event::ActionBegan { entity, action });
+            self.with_ctx(at, self.battle.answering(at), |ctx| {
+                ctx.as_mechanic(Mechanic::SKILL, |ctx| skill.perform(ctx));
+            });
+            self.report(at, || Event::ActionEnded { entity, action });
+        }
+    }
+}

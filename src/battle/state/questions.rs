@@ -1,0 +1,193 @@
+//! The questions that have been [asked](crate::Ctx::ask), and where play goes on after them.
+
+use core::fmt::Debug;
+
+use super::{
+    action::Action,
+    battle::Battle,
+    id::{EntityId, Side},
+    list::{INLINE, InlineList},
+};
+use crate::battle::rules::Rules;
+
+/// The [`Question`](Rules::Question) of a game that has none. No value of it exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum NoQuestion {}
+
+/// [`Questions`], or `()` for a game that has none, and so pays nothing for them.
+#[doc(hidden)]
+pub trait MaybeQuestions<R: Rules>: Debug + Default {
+    #[inline]
+    fn get(&self) -> Option<&Questions<R>> {
+        None
+    }
+
+    #[inline]
+    fn get_mut(&mut self) -> Option<&mut Questions<R>> {
+        None
+    }
+}
+
+impl<R: Rules> MaybeQuestions<R> for () {}
+
+impl<R: Rules> MaybeQuestions<R> for Questions<R> {
+    #[inline]
+    fn get(&self) -> Option<&Self> {
+        Some(self)
+    }
+
+    #[inline]
+    fn get_mut(&mut self) -> Option<&mut Self> {
+        Some(self)
+    }
+}
+
+/// Between calls, either a player has yet to answer, or all of them wait for the round's end.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Questions<R: Rules> {
+    /// In the order of asking. There is room for two to each entity of a small battle.
+    pub(crate) list: InlineList<Asked<R>, { 2 * INLINE }>,
+    pub(crate) resume: Resume,
+    /// How many sets have opened since play last went on.
+    pub(crate) sets: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields, bound = "R: crate::Savable")
+)]
+pub(crate) struct Asked<R: Rules> {
+    pub entity: EntityId,
+    pub question: R::Question,
+    pub standing: Standing,
+    pub answer: Option<Action<R>>,
+}
+
+/// How far a question has got. From `Opened` on it is open, and an entity has one such at most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Standing {
+    AfterRound,
+    Due,
+    /// Its controller has yet to be called, so no save has this.
+    Opened,
+    WithController,
+    WithPlayer,
+    /// A view has hidden its controller's answer, which is guessed when the rest are in.
+    Hidden,
+}
+
+/// Where play has stopped for the questions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Resume {
+    /// Where it could rest anyway: between turns, or at another prompt.
+    #[default]
+    AtRest,
+    BeforePlans,
+    BeforeAction,
+    AfterAction,
+    AfterRound,
+}
+
+impl<R: Rules> Asked<R> {
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        self.standing >= Standing::Opened
+    }
+
+    #[inline]
+    pub fn awaits_player(&self) -> bool {
+        self.standing == Standing::WithPlayer && self.answer.is_none()
+    }
+
+    /// Whether it is open, or is to open where play stops at `resume`.
+    #[inline]
+    pub fn is_due(&self, resume: Resume) -> bool {
+        self.standing != Standing::AfterRound || resume == Resume::AfterRound
+    }
+}
+
+impl<R: Rules> Questions<R> {
+    #[inline]
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        let Self { list, resume, sets } = source;
+        self.list.clear();
+        list.iter().for_each(|&asked| self.list.push(asked));
+        (self.resume, self.sets) = (*resume, *sets);
+    }
+
+    /// Leaves none, as the battle ends.
+    #[inline]
+    pub(crate) fn end(&mut self) {
+        self.list.clear();
+        (self.resume, self.sets) = (Resume::AtRest, 0);
+    }
+}
+
+impl<R: Rules> Default for Questions<R> {
+    #[inline]
+    fn default() -> Self {
+        Self { list: InlineList::new(), resume: Resume::AtRest, sets: 0 }
+    }
+}
+
+impl<R: Rules> Battle<R> {
+    /// The [question](crate::Ctx::ask) that an entity is being asked, from when it opens until its answer
+    /// has been performed.
+    #[inline]
+    pub fn question(&self, entity: EntityId) -> Option<R::Question> {
+        self.open_question(entity).map(|asked| asked.question)
+    }
+
+    #[inline]
+    pub(crate) fn asked(&self) -> &[Asked<R>] {
+        self.questions.get().filter(|it| it.list.len() != 0).map_or(&[], |it| &it.list)
+    }
+
+    #[inline]
+    pub(crate) fn open_question(&self, entity: EntityId) -> Option<&Asked<R>> {
+        self.asked().iter().find(|asked| asked.is_open() && asked.entity == entity)
+    }
+
+    pub(crate) fn open_question_mut(&mut self, entity: EntityId) -> Option<&mut Asked<R>> {
+        let list = &mut self.questions.get_mut()?.list;
+        list.iter_mut().find(|asked| asked.is_open() && asked.entity == entity)
+    }
+
+    /// Whether any question is open. No other prompt is, then.
+    #[inline]
+    pub(crate) fn is_asking(&self) -> bool {
+        self.asked().iter().any(Asked::is_open)
+    }
+
+    #[inline]
+    pub(crate) fn resume(&self) -> Resume {
+        self.questions.get().map_or(Resume::AtRest, |questions| questions.resume)
+    }
+
+    /// Whether any question is open, or is to open before play goes on.
+    #[inline]
+    pub(crate) fn has_questions_due(&self) -> bool {
+        self.asked().iter().any(|asked| asked.is_due(self.resume()))
+    }
+
+    #[inline]
+    pub(crate) fn drop_questions(&mut self, is_dropped: impl Fn(&Asked<R>) -> bool) {
+        if let Some(questions) = self.questions.get_mut() {
+            questions.list.retain(|asked| !is_dropped(asked));
+        }
+    }
+
+    /// Whether a side has someone up, or a question to answer.
+    #[inline]
+    pub(crate) fn is_unbeaten(&self, side: Side) -> bool {
+        let is_its =
+            |asked: &Asked<R>| self.entity(asked.entity).is_some_and(|it| it.side() == side);
+        self.roster.anyone_up(side) || self.asked().iter().any(is_its)
+    }
+}

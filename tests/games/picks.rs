@@ -1,0 +1,26 @@
+//! The games of the stored files `tests/data/format-2/pick-*`, from when a command could be `Pick`.
+
+use miniboss::*;
+
+use crate::schedules::SidePhases;
+
+/// In the stored save it has planned a `Pick`.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Ditherer;
+
+impl<R: Rules> Controller<R> for Ditherer {}
+
+rules! {
+    pub struct PickRounds {
+        type Effects = Effects<(), (), (), (Guard, Stun)>;
+        enum RoundsMind { Player(Player), Ditherer(Ditherer) }
+        type Schedule = schedule::Planned;
+    }
+}
+
+rules! {
+    pub struct PickPhases {
+        type Effects = Effects<(), (), (), (Guard, Stun)>;
+        type Schedule = SidePhases;
+    }
+}
