@@ -1,4 +1,4 @@
-//! What a UI or an AI asks at a prompt: the odds, and the legal commands. An element is one answer.
+//! What a UI or an AI asks at a prompt: the odds, the legal commands and its view. An element is one answer.
 
 use std::{fmt, hint::black_box};
 
@@ -117,4 +117,8 @@ pub fn all(group: &mut Group) {
     let list = || black_box(&battle).prompt().unwrap().commands().map(black_box).count();
     assert_eq!(list(), 19);
     group.bench_function("commands", |bencher| bencher.iter(list));
+
+    assert_eq!(battle.view(Side::Party, 1).prompt().map(Prompt::id), Some(HERO));
+    group
+        .bench_function("view", |bencher| bencher.iter(|| black_box(&battle).view(Side::Party, 1)));
 }

@@ -36,6 +36,7 @@ pages! {
     network "guide/network.md" needs "serde";
     odds "guide/odds.md";
     plans "guide/plans.md";
+    questions "guide/questions.md";
     referee "guide/referee.md";
     replays "guide/replays.md" needs "serde";
     reserves "guide/reserves.md";

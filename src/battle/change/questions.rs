@@ -26,6 +26,19 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
     /// [limit](MAX_QUESTIONS).
     ///
     /// Guide: [Questions](crate::guide::questions).
+    ///
+    /// A game whose skill lists no [candidates](Skill::candidates) has no answers, so this does not compile:
+    ///
+    /// ```compile_fail,E0080
+    /// miniboss::rules! {
+    ///     struct Game {
+    ///         type Effects = Effects<(), (), ()>;
+    ///         type Question = u8;
+    ///     }
+    /// }
+    /// let ask: fn(&mut miniboss::Ctx<Game>) -> bool = |ctx| ctx.ask(ctx.id(), 1);
+    /// std::hint::black_box(ask);
+    /// ```
     pub fn ask(&mut self, entity: EntityId, question: R::Question) -> bool {
         self.put(Asked { entity, question, standing: Standing::Due, answer: None })
     }
