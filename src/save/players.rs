@@ -117,7 +117,7 @@ impl<R: Savable> PlayersForm<R> {
         let is_idle = (self.resume, self.sets, self.cut) == (Resume::AtRest, 0, false)
             && list.iter().all(|asked| asked.standing == Standing::AfterRound);
         require(
-            is_idle || list.iter().any(Asked::awaits_player),
+            is_idle || (self.sets != 0 && list.iter().any(Asked::awaits_player)),
             "play stops for questions only if a player has yet to answer",
         )
     }

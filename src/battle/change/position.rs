@@ -11,8 +11,8 @@ use crate::{
         report::{event::Event, sink::Sink},
         rules::Rules,
         state::{
-            agenda::MaybeAgenda, battle::Battle, id::EntityId, invalid::Invalid,
-            roster::entity::Presence, spawn::Spawn,
+            agenda::MaybeAgenda, battle::Battle, clock::Lifecycle, id::EntityId, invalid::Invalid,
+            listens::Wants, roster::entity::Presence, spawn::Spawn,
         },
     },
     effects::{stack::Layout, status::StatusInfo},
@@ -21,7 +21,8 @@ use crate::{
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     fn replace(&mut self, at: usize, spawn: Spawn<R>) {
         let old = &self.battle.roster[at];
-        let (entity, has_statuses) = (old.id(), old.keeps_statuses());
+        let (entity, has_statuses, was_player) =
+            (old.id(), old.keeps_statuses(), old.wants(Wants::PLAYER));
         if has_statuses {
             self.end_statuses(at, old.effects.held(), Cause::Other, |view| {
                 let ended = |entity, StatusInfo { name, .. }| Event::StatusEnded { entity, name };
@@ -29,6 +30,14 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             });
         }
         self.battle.roster.replace(at, spawn);
+        if self.battle.roster[at].wants(Wants::PLAYER) != was_player
+            && self.battle.clock.lifecycle == Lifecycle::Planning
+            && let Some(agenda) = self.battle.agenda.get_mut()
+        {
+            // A player has taken over from a bot, or a bot from a player, so it is asked afresh.
+            agenda.set_plan(at, None, None);
+        }
+
         self.battle.note_may_plan(at);
         self.pending.stir();
         let new = &self.battle.roster[at];
@@ -44,9 +53,10 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
 /// # Setting a position up
 impl<R: Rules, Who> Ctx<'_, R, Who> {
     /// Gives an entity the spawn's name, stats, HP, statuses, controller and data. No hook runs, the start
-    /// hook included, and only the sink learns of it.
+    /// hook included. Only the sink learns of it, by [`Event::StatsChanged`] and the events of statuses.
     ///
-    /// Its presence, its claims and its turn stay. So one that has fallen stays at 0 HP, with no statuses.
+    /// Its presence, its claims, its turn and its plan stay. So one that has fallen stays at 0 HP, with no
+    /// statuses. If the host puts a player in or takes one out while players plan, that entity plans afresh.
     ///
     /// # Errors
     ///

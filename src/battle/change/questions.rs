@@ -49,6 +49,14 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
         self.put(Asked { entity, question, standing: Standing::AfterRound, answer: None })
     }
 
+    /// The questions that have yet to be answered, each with its entity, as for
+    /// [concealing](crate::Referee::conceal) what they hold.
+    pub fn questions_mut(&mut self) -> impl Iterator<Item = (EntityId, &mut R::Question)> {
+        let list =
+            self.view.battle.questions.get_mut().into_iter().flat_map(|it| it.list.iter_mut());
+        list.map(|asked| (asked.entity, &mut asked.question))
+    }
+
     fn put(&mut self, asked: Asked<R>) -> bool {
         // With nothing listed, Pass would always be legal. Only an empty list has no size.
         const {

@@ -26,7 +26,6 @@ use crate::{
             questions::{Asked, MaybeQuestions, Resume, Standing},
         },
     },
-    hint::rare,
     limits::MAX_QUESTIONS,
 };
 
@@ -35,10 +34,9 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// Stops play if any question is to open here. Whoever began the call then [carries on](Self::carry_on).
     #[inline(always)]
     pub(super) fn stop_for_questions(&mut self, resume: Resume) -> Flow {
-        if self.battle.asked().iter().any(|asked| asked.is_due(resume))
+        if self.battle.has_questions_due_at(resume)
             && let Some(questions) = self.battle.questions.get_mut()
         {
-            rare();
             questions.resume = resume;
             if matches!(resume, Resume::BeforeAction | Resume::AfterAction) {
                 self.battle.clock.lifecycle = Lifecycle::Prompt;

@@ -15,12 +15,29 @@ use crate::battle::{
 };
 
 impl<R: Rules> Battle<R> {
-    /// What an entity has [planned](crate::Controller::plan), and has yet to do. While a new plan of its own
-    /// is being checked, it has none.
+    /// What an entity has [planned](crate::Controller::plan), and has yet to do.
+    ///
+    /// The checks of a player's command see neither the plan that it would replace nor a rival player's, so a
+    /// refusal gives no plan away. They see all plans when they run again in the entity's turn.
     #[inline]
     pub fn plan(&self, entity: EntityId) -> Option<Action<R>> {
-        let plan = self.agenda.get()?.entry(self.roster.find(entity)?).plan;
-        plan.filter(|_| !self.rulings.is_replanning(entity))
+        let at = self.roster.find(entity)?;
+        let entry = self.agenda.get()?.entry(at);
+        let is_hidden =
+            self.rulings.commanded().and_then(|id| self.entity(id)).is_some_and(|user| {
+                let is_replaced = user.id() == entity
+                    && self.clock.lifecycle == Lifecycle::Planning
+                    && !self.is_asking();
+                is_replaced
+                    || (entry.planned_by == Some(Planner::Player) && user.opposes(&self.roster[at]))
+            });
+        entry.plan.filter(|_| !is_hidden)
+    }
+
+    /// Runs the game's checks of a command for `entity`, from which [`plan`](Self::plan) keeps some plans.
+    #[inline(always)]
+    pub(crate) fn checking_for<T>(&self, entity: EntityId, checks: impl FnOnce() -> T) -> T {
+        if Self::PLANS_ROUNDS { self.rulings.checking_for(entity, checks) } else { checks() }
     }
 
     /// Whom the first planning prompt is for.

@@ -140,8 +140,9 @@ pub trait Referee<R: Rules> {
         usual
     }
 
-    /// Whether `user` may Pass. `usual` is `false` only at a [question](crate::Ctx::ask). Whatever the answer,
-    /// Pass is legal where a prompt would [list](crate::Prompt::commands) nothing else.
+    /// Whether `user` may Pass at a prompt or a [question](crate::Ctx::ask). `usual` is `false` only at a
+    /// question. Whatever the answer, Pass is legal where a prompt would [list](crate::Prompt::commands) nothing
+    /// else, and a controller can pass its turn.
     #[inline]
     fn may_pass(user: &Entity<R>, battle: &Battle<R>, usual: bool) -> bool {
         usual
@@ -151,7 +152,8 @@ pub trait Referee<R: Rules> {
     /// the side `viewer` and again in each fork of it. No one hears what it does.
     ///
     /// What it leaves must not depend on the secrets. [`Rolls::shuffle`] sees to that for a pile, and
-    /// [`Ctx::replace`](crate::Ctx::replace) for an entity.
+    /// [`Ctx::replace`](crate::Ctx::replace) for an entity. [`Ctx::questions_mut`](crate::Ctx::questions_mut)
+    /// reaches a secret in a question.
     #[inline]
     fn conceal(viewer: Side, scene: &mut Scene<'_, R>) {}
 

@@ -50,7 +50,7 @@ pub struct Questions<R: Rules> {
     /// In the order of asking. There is room for two to each entity of a small battle.
     pub(crate) list: InlineList<Asked<R>, { 2 * INLINE }>,
     pub(crate) resume: Resume,
-    /// How many sets have opened since play last went on.
+    /// How many sets have opened since play last went on. While that is 0, no question is open.
     pub(crate) sets: u32,
 }
 
@@ -112,7 +112,26 @@ impl<R: Rules> Asked<R> {
     }
 }
 
+// Most commands meet no question, so the searches are out of line.
 impl<R: Rules> Questions<R> {
+    #[cold]
+    #[inline(never)]
+    fn find_open(&self, entity: EntityId) -> Option<&Asked<R>> {
+        self.list.iter().find(|asked| asked.is_open() && asked.entity == entity)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn any_open(&self) -> bool {
+        self.list.iter().any(Asked::is_open)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn any_due(&self, resume: Resume) -> bool {
+        self.list.iter().any(|asked| asked.is_due(resume))
+    }
+
     #[inline]
     pub(crate) fn copy_from(&mut self, source: &Self) {
         let Self { list, resume, sets } = source;
@@ -146,12 +165,18 @@ impl<R: Rules> Battle<R> {
 
     #[inline]
     pub(crate) fn asked(&self) -> &[Asked<R>] {
-        self.questions.get().filter(|it| it.list.len() != 0).map_or(&[], |it| &it.list)
+        self.questions.get().map_or(&[], |it| &it.list)
+    }
+
+    /// The questions, unless one test can tell that none is open.
+    #[inline(always)]
+    fn perhaps_open(&self) -> Option<&Questions<R>> {
+        self.questions.get().filter(|questions| questions.sets != 0)
     }
 
     #[inline]
     pub(crate) fn open_question(&self, entity: EntityId) -> Option<&Asked<R>> {
-        self.asked().iter().find(|asked| asked.is_open() && asked.entity == entity)
+        self.perhaps_open()?.find_open(entity)
     }
 
     pub(crate) fn open_question_mut(&mut self, entity: EntityId) -> Option<&mut Asked<R>> {
@@ -162,7 +187,7 @@ impl<R: Rules> Battle<R> {
     /// Whether any question is open. No other prompt is, then.
     #[inline]
     pub(crate) fn is_asking(&self) -> bool {
-        self.asked().iter().any(Asked::is_open)
+        self.perhaps_open().is_some_and(Questions::any_open)
     }
 
     #[inline]
@@ -170,10 +195,16 @@ impl<R: Rules> Battle<R> {
         self.questions.get().map_or(Resume::AtRest, |questions| questions.resume)
     }
 
-    /// Whether any question is open, or is to open before play goes on.
-    #[inline]
+    /// Whether any question is open, or is to open if play stops at `resume`.
+    #[inline(always)]
+    pub(crate) fn has_questions_due_at(&self, resume: Resume) -> bool {
+        self.questions.get().is_some_and(|it| it.list.len() != 0 && it.any_due(resume))
+    }
+
+    /// Likewise, where it has stopped.
+    #[inline(always)]
     pub(crate) fn has_questions_due(&self) -> bool {
-        self.asked().iter().any(|asked| asked.is_due(self.resume()))
+        self.has_questions_due_at(self.resume())
     }
 
     #[inline]

@@ -20,8 +20,8 @@ pub(crate) enum Ruling {
     Damage,
     Allows,
     MayPass,
-    /// Checking a plan that is to take the place of another.
-    Replan,
+    /// Checking a player's command.
+    Command,
     Due,
 }
 
@@ -32,13 +32,13 @@ pub(crate) struct Rulings {
     #[cfg(not(feature = "std"))]
     flags: [AtomicBool; KINDS],
     #[cfg(not(feature = "std"))]
-    replanner: AtomicU32,
+    commanded: AtomicU32,
 }
 
 #[cfg(feature = "std")]
 std::thread_local! {
     static FLAGS: [Cell<bool>; KINDS] = const { [const { Cell::new(false) }; KINDS] };
-    static REPLANNER: Cell<u32> = const { Cell::new(0) };
+    static COMMANDED: Cell<u32> = const { Cell::new(0) };
 }
 
 impl Rulings {
@@ -58,22 +58,24 @@ impl Rulings {
         self.flags[ruling as usize].store(is_in, Relaxed);
     }
 
-    /// Runs the game's checks of a new plan for `entity`, which must not see the plan that it has.
-    pub fn replanning<T>(&self, entity: EntityId, game: impl FnOnce() -> T) -> T {
+    /// Runs the game's checks of a command for `entity`.
+    #[inline(always)]
+    pub fn checking_for<T>(&self, entity: EntityId, game: impl FnOnce() -> T) -> T {
         #[cfg(feature = "std")]
-        REPLANNER.set(entity.number());
+        COMMANDED.set(entity.number());
         #[cfg(not(feature = "std"))]
-        self.replanner.store(entity.number(), Relaxed);
-        self.during(Ruling::Replan, game)
+        self.commanded.store(entity.number(), Relaxed);
+        self.during(Ruling::Command, game)
     }
 
+    /// Whose command is being checked, if anyone's is.
     #[inline]
-    pub fn is_replanning(&self, entity: EntityId) -> bool {
+    pub fn commanded(&self) -> Option<EntityId> {
         #[cfg(feature = "std")]
-        let replanner = REPLANNER.get();
+        let number = COMMANDED.get();
         #[cfg(not(feature = "std"))]
-        let replanner = self.replanner.load(Relaxed);
-        self.is_in(Ruling::Replan) && replanner == entity.number()
+        let number = self.commanded.load(Relaxed);
+        self.is_in(Ruling::Command).then_some(EntityId::new(number))
     }
 
     /// Runs the game's code for a ruling. `None` if that ruling is in progress.

@@ -132,3 +132,20 @@ fn the_referee_can_forbid_passing_unless_nothing_else_is_legal() {
     assert!(fight.battle.prompt().unwrap().commands().eq([Action::Pass]), "the hand is empty");
     assert_eq!(fight.command(Action::Pass).battle.question(A), None);
 }
+
+#[test]
+fn a_controller_can_pass_where_a_player_may_not() {
+    let setup = Setup::new(Open, [monster(9).controller(Dozer)], [player(1)]);
+    let mut fight = Fight::of(setup.shared(Table { forbids_passing: true, ..Table::default() }));
+    assert_eq!(fight.run().facts(), [Passed(A)]);
+}
+
+#[test]
+fn no_refusal_gives_the_rivals_plan_away() {
+    let ambush = Action::Skill(Move::Ambush(B));
+    let mut fight = fight::<Secret>([player(9)], [player(5)]);
+    fight.command_for(B, Action::Defend);
+    assert_eq!(fight.battle.check(fight.get(A), ambush), Err(Refusal::Skill(std::fmt::Error)));
+    assert_eq!(fight.battle.prompt().unwrap().check(ambush), Ok(()));
+    assert_eq!(fight.battle.submit(A, ambush, &mut ()), Ok(Progress::Ongoing));
+}

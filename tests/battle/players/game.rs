@@ -15,7 +15,7 @@ macro_rules! savable {
 
 savable! {
     #[derive(Copy)]
-    pub enum Ask { Discard, SendIn, Echo, Revenge }
+    pub enum Ask { Discard, SendIn, Echo, Revenge, Peek(u8) }
 
     #[derive(Copy)]
     pub enum Move {
@@ -29,6 +29,8 @@ savable! {
         Slap(EntityId),
         /// Only as many can be planned as there are.
         Potion(EntityId),
+        /// Is legal unless its target plans to defend.
+        Ambush(EntityId),
         /// Fells its user or its target, at even odds.
         Gamble(EntityId),
         Discard(u8),
@@ -59,6 +61,9 @@ savable! {
     /// Prompts as `Player` does, but the engine cannot tell that beforehand.
     pub struct Remote;
 
+    /// Passes every turn.
+    pub struct Dozer;
+
     /// Deals as its turn starts, and asks for a discard if the hand is full.
     pub struct Dealer;
 }
@@ -69,7 +74,7 @@ pub trait Game:
         Skill = Move,
         Question = Ask,
         Shared = Table,
-        Controller: From<Player> + From<Coin> + From<Remote> + From<(Dealer, Player)>,
+        Controller: From<Player> + From<Coin> + From<Remote> + From<Dozer> + From<(Dealer, Player)>,
     > + Has<Stun>
     + Has<Shield>
 {
@@ -80,7 +85,7 @@ macro_rules! games {
         rules! {
             pub struct $rules {
                 type Effects = Effects<Shield, (), (), (Stun, Guard, Poison)>;
-                enum $mind { Player(Player), Coin(Coin), Remote(Remote), Dealer((Dealer, Player)) }
+                enum $mind { Player(Player), Coin(Coin), Remote(Remote), Dozer(Dozer), Dealer((Dealer, Player)) }
                 type Skill = Move;
                 type Question = Ask;
                 type Shared = Table;
@@ -147,6 +152,7 @@ impl<R: Game> Skill<R> for Move {
             Self::Cycle => table.energy > 0,
             Self::Discard(card) => table.hand >> card & 1 != 0,
             Self::SendIn(next) => bench(battle, user.side()).any(|id| id == next),
+            Self::Ambush(target) => battle.plan(target) != Some(Action::Defend),
             Self::Potion(_) => {
                 let plans = battle.living(user.side()).filter_map(|one| battle.plan(one.id()));
                 let potions = plans.filter(|plan| matches!(plan, Action::Skill(Self::Potion(_))));
@@ -178,7 +184,7 @@ impl<R: Game> Skill<R> for Move {
             Self::Discard(card) => ctx.shared_mut().hand &= !(1 << card),
             Self::SendIn(next) => _ = (ctx.bench(me), ctx.recall(next)),
             Self::Echo => _ = ctx.ask(me, Ask::Echo),
-            Self::Avenge(target) => _ = ctx.strike(target, 30),
+            Self::Avenge(target) | Self::Ambush(target) => _ = ctx.strike(target, 30),
             Self::Smite => _ = ctx.pierce(me, 40),
         }
     }
@@ -210,6 +216,12 @@ impl<R: Game> Controller<R> for Remote {
     fn answer(&mut self, ctx: &mut Ctx<R>, _: Ask) -> Choice<R> {
         ctx.shared_mut().hand = 0;
         Choice::Done
+    }
+}
+
+impl<R: Game> Controller<R> for Dozer {
+    fn act(&mut self, _: &mut Ctx<R>) -> Choice<R> {
+        Choice::Take(Action::Pass)
     }
 }
 
@@ -250,6 +262,11 @@ impl<R: Game> Referee<R> for Judge {
     fn conceal(viewer: Side, scene: &mut Scene<R>) {
         let (table, mut rolls) = scene.shared_and_rolls();
         rolls.shuffle(&mut table.pile);
+        for (_, question) in scene.questions_mut() {
+            if let Ask::Peek(card) = question {
+                *card = 0;
+            }
+        }
         let hidden: ArrayVec<_, 8> = bench(scene, viewer.opposite()).collect();
         for id in hidden {
             scene.replace(id, player(1).name("Unknown")).unwrap();

@@ -99,3 +99,14 @@ fn planning_follows_those_whom_the_host_frees_or_stuns() {
     fight.battle.intervene(&mut (), |scene| scene.apply(A, Stun, (), Lasts::Turns(1))).unwrap();
     assert_eq!(fight.battle.next_to_act().map(Entity::id), Some(C), "the plans are all in");
 }
+
+#[test]
+fn a_player_who_takes_over_from_a_bot_plans_with_the_rest_and_so_does_a_bot() {
+    let mut fight = fight::<Secret>([player(9)], [monster(1).controller(Coin), player(1)]);
+    let swap = |scene: &mut Scene<Secret>| {
+        scene.replace(B, player(1)).and(scene.replace(C, monster(1).controller(Coin)))
+    };
+    assert_eq!(fight.run().battle.intervene(&mut (), swap), Ok(Ok(())));
+    assert_eq!(fight.open(), [(A, None), (B, None)]);
+    assert_eq!([B, C].map(|id| fight.battle.plan(id).is_some()), [false, true]);
+}

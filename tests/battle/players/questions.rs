@@ -54,7 +54,7 @@ fn only_a_marked_skill_answers_and_it_is_no_action() {
     let mut fight = with_hand::<Open>(0b1, player(9), monster(1));
     assert_eq!(
         fight.run().battle.submit(A, skill(Move::Discard(0)), &mut ()),
-        Err(Refusal::OnlyAnAnswer)
+        Err(Refusal::NotAnAction)
     );
     let before = format!("{:?}", fight.command(skill(Move::Cycle)).battle);
     for (command, refusal) in [

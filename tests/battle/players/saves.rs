@@ -79,7 +79,7 @@ fn a_replay_has_the_hosts_steps_and_the_forfeit_of_one_who_disconnects() {
     let mut played = Vec::new();
     recorder.intervene(A, &mut played, Move::Smite).unwrap();
     recorder.run(&mut played);
-    assert_eq!(recorder.submit(B, Action::Skill(Move::Smite), &mut ()), Err(Refusal::OnlyAnAnswer));
+    assert_eq!(recorder.submit(B, Action::Skill(Move::Smite), &mut ()), Err(Refusal::NotAnAction));
     assert_eq!(recorder.intervene(C, &mut (), Move::Smite), Err(TargetError::Unknown(C).into()));
     recorder.submit(B, Action::Defend, &mut played).unwrap();
     recorder.end_battle(Outcome::EnemiesWon, &mut played).unwrap();

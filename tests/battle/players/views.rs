@@ -127,3 +127,11 @@ fn a_policy_that_clones_the_battle_to_look_ahead_still_loses_gambles() {
     let counts = [Outcome::PartyWon, Outcome::EnemiesWon].map(|outcome| tally.count(outcome));
     assert!(counts.iter().all(|count| (430..570).contains(count)), "{counts:?}");
 }
+
+#[test]
+fn what_a_question_holds_can_be_concealed() {
+    let mut fight = fight::<Open>([player(9)], [player(1)]);
+    let battle = &fight.ask(&[(B, Ask::Peek(7))]).battle;
+    let questions = [battle.question(B), battle.view(Side::Party, 1).question(B)];
+    assert_eq!(questions, [Some(Ask::Peek(7)), Some(Ask::Peek(0))]);
+}
