@@ -1,4 +1,5 @@
-//! What a UI or an AI asks at a prompt: the odds, the legal commands and its view. An element is one answer.
+//! What a UI or an AI asks at a prompt: the odds, the legal commands and its view. An element is one
+//! answer.
 
 use std::{fmt, hint::black_box};
 

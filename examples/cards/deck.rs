@@ -79,8 +79,8 @@ impl Default for Piles {
 }
 
 impl Piles {
-    /// Draws up to `count` cards. If the stock runs out, the discards are shuffled into it. `roll(n)` gives a
-    /// number below `n`.
+    /// Draws up to `count` cards. If the stock runs out, the discards are shuffled into it. `roll(n)`
+    /// gives a number below `n`.
     pub fn draw(&mut self, count: u32, mut roll: impl FnMut(u32) -> u32) {
         let owed = self.draw_from_stock(count);
         if owed > 0 {

@@ -72,8 +72,8 @@ impl<R: Savable> Replay<R> {
     }
 
     /// Gives each command to its entity at the next prompt, and compares no checksums: for a game that has
-    /// been patched since. Before a change by the host, and at the end, it plays as many steps as the recording
-    /// did.
+    /// been patched since. Before a change by the host, and at the end, it plays as many steps as the
+    /// recording did.
     ///
     /// # Errors
     ///

@@ -55,9 +55,10 @@ where
 
 /// Like [`simulate`], but `policy` answers the prompts, and a [`Measure`] collects from the events.
 ///
-/// - `policy` gets the battle, its first prompt, and rolls of its own. They follow from the seed, and neither
-///   change nor reveal the battle's rolls. Nor does the battle that it is shown, which has other dice, so a
-///   clone of that foresees nothing. Each battle starts with a fresh clone of `policy`, so it may keep state.
+/// - `policy` gets the battle, its first prompt, and rolls of its own. They follow from the seed, and
+///   neither change nor reveal the battle's rolls. Nor does the battle that it is shown, which has
+///   other dice, so a clone of that foresees nothing. Each battle starts with a fresh clone of
+///   `policy`, so it may keep state.
 /// - `measure` makes an empty measure. Pass `|| ()` if the tally is enough.
 ///
 /// With the feature `rayon` it uses every thread of the current pool. The seeds are always divided

@@ -1,5 +1,5 @@
-//! A second game of random play, with a referee, directors, notes, reserves, questions, secrets and every hook
-//! that a status can have. It is played under each order of turns.
+//! A second game of random play, with a referee, directors, notes, reserves, questions, secrets and
+//! every hook that a status can have. It is played under each order of turns.
 
 use std::fmt;
 

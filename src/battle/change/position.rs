@@ -56,7 +56,8 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
     /// hook included. Only the sink learns of it, by [`Event::StatsChanged`] and the events of statuses.
     ///
     /// Its presence, its claims, its turn and its plan stay. So one that has fallen stays at 0 HP, with no
-    /// statuses. If the host puts a player in or takes one out while players plan, that entity plans afresh.
+    /// statuses. If the host puts a player in or takes one out while players plan, that entity plans
+    /// afresh.
     ///
     /// # Errors
     ///

@@ -27,7 +27,8 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
     ///
     /// Guide: [Questions](crate::guide::questions).
     ///
-    /// A game whose skill lists no [candidates](Skill::candidates) has no answers, so this does not compile:
+    /// A game whose skill lists no [candidates](Skill::candidates) has no answers, so this does not
+    /// compile:
     ///
     /// ```compile_fail,E0080
     /// miniboss::rules! {

@@ -141,8 +141,8 @@ impl<R: Rules> Battle<R> {
         }
     }
 
-    /// Makes `id`'s the first prompt, and takes its plan back, for a replay of 0.1 that holds a `Pick`. Returns
-    /// whether it could.
+    /// Makes `id`'s the first prompt, and takes its plan back, for a replay of 0.1 that holds a `Pick`.
+    /// Returns whether it could.
     #[cfg(feature = "serde")]
     pub(crate) fn pick(&mut self, id: EntityId) -> bool {
         let (Some(at), Some(agenda)) = (self.find_planner(id), self.agenda.get_mut()) else {

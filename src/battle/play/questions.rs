@@ -31,7 +31,8 @@ use crate::{
 
 /// Stopping, and going on.
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
-    /// Stops play if any question is to open here. Whoever began the call then [carries on](Self::carry_on).
+    /// Stops play if any question is to open here. Whoever began the call then [carries
+    /// on](Self::carry_on).
     #[inline(always)]
     pub(super) fn stop_for_questions(&mut self, resume: Resume) -> Flow {
         if self.battle.has_questions_due_at(resume)

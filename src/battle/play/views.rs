@@ -27,8 +27,8 @@ use crate::{
 };
 
 impl<R: Rules> BattleEngine<R> {
-    /// A copy with only what `side` may know: a snapshot for its client, or the position of a fair AI. It is
-    /// played and saved like any battle. One that has not started starts in the copy.
+    /// A copy with only what `side` may know: a snapshot for its client, or the position of a fair AI.
+    /// It is played and saved like any battle. One that has not started starts in the copy.
     ///
     /// - Its dice come from `seed`, which the viewer can read, so keep it apart from the battle's own.
     /// - The other side's plans and answers are gone, with the places in the order that they earned. Its

@@ -17,8 +17,9 @@ use crate::battle::{
 impl<R: Rules> Battle<R> {
     /// What an entity has [planned](crate::Controller::plan), and has yet to do.
     ///
-    /// The checks of a player's command see neither the plan that it would replace nor a rival player's, so a
-    /// refusal gives no plan away. They see all plans when they run again in the entity's turn.
+    /// The checks of a player's command see neither the plan that it would replace nor a rival
+    /// player's, so a refusal gives no plan away. They see all plans when they run again in the
+    /// entity's turn.
     #[inline]
     pub fn plan(&self, entity: EntityId) -> Option<Action<R>> {
         let at = self.roster.find(entity)?;

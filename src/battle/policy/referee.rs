@@ -133,27 +133,28 @@ pub trait Referee<R: Rules> {
     ///
     /// It is not asked where the answer must be no: about a target that is not up or not targetable,
     /// Defend with no status to defend with, or Flee where the setup forbids it. Passing has
-    /// [its own method](Self::may_pass), a skill has its own [check](crate::Skill::check), and an announced move
-    /// goes where it was [aimed](crate::Intent::at) while that target is there.
+    /// [its own method](Self::may_pass), a skill has its own [check](crate::Skill::check), and an
+    /// announced move goes where it was [aimed](crate::Intent::at) while that target is there.
     #[inline]
     fn allows(user: &Entity<R>, action: Action<R>, battle: &Battle<R>, usual: bool) -> bool {
         usual
     }
 
     /// Whether `user` may Pass at a prompt or a [question](crate::Ctx::ask). `usual` is `false` only at a
-    /// question. Whatever the answer, Pass is legal where a prompt would [list](crate::Prompt::commands) nothing
-    /// else, and a controller can pass its turn.
+    /// question. Whatever the answer, Pass is legal where a prompt would
+    /// [list](crate::Prompt::commands) nothing else, and a controller can pass its turn.
     #[inline]
     fn may_pass(user: &Entity<R>, battle: &Battle<R>, usual: bool) -> bool {
         usual
     }
 
-    /// Puts a guess or a blank in place of the game's own secrets, in a [view](crate::BattleEngine::view) for
-    /// the side `viewer` and again in each fork of it. No one hears what it does.
+    /// Puts a guess or a blank in place of the game's own secrets, in a
+    /// [view](crate::BattleEngine::view) for the side `viewer` and again in each fork of it. No one
+    /// hears what it does.
     ///
     /// What it leaves must not depend on the secrets. [`Rolls::shuffle`] sees to that for a pile, and
-    /// [`Ctx::replace`](crate::Ctx::replace) for an entity. [`Ctx::questions_mut`](crate::Ctx::questions_mut)
-    /// reaches a secret in a question.
+    /// [`Ctx::replace`](crate::Ctx::replace) for an entity.
+    /// [`Ctx::questions_mut`](crate::Ctx::questions_mut) reaches a secret in a question.
     #[inline]
     fn conceal(viewer: Side, scene: &mut Scene<'_, R>) {}
 

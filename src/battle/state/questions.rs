@@ -198,7 +198,7 @@ impl<R: Rules> Battle<R> {
     /// Whether any question is open, or is to open if play stops at `resume`.
     #[inline(always)]
     pub(crate) fn has_questions_due_at(&self, resume: Resume) -> bool {
-        self.questions.get().is_some_and(|it| it.list.len() != 0 && it.any_due(resume))
+        self.questions.get().is_some_and(|it| !it.list.is_empty() && it.any_due(resume))
     }
 
     /// Likewise, where it has stopped.
