@@ -135,3 +135,16 @@ fn what_a_question_holds_can_be_concealed() {
     let questions = [battle.question(B), battle.view(Side::Party, 1).question(B)];
     assert_eq!(questions, [Some(Ask::Peek(7)), Some(Ask::Peek(0))]);
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn neither_the_dice_nor_a_monsters_plan_shows_in_a_views_bytes() {
+    let (mut plans, mut views) = (BTreeSet::new(), BTreeSet::new());
+    for mut battle in (0..8).map(against_a_coin) {
+        plans.insert(battle.plan(B) == Some(Action::Defend));
+        views.insert(battle.view(Side::Party, 1).save().unwrap());
+        battle.submit(A, Action::Pass, &mut ()).unwrap();
+        views.insert(battle.view(Side::Party, 1).save().unwrap());
+    }
+    assert_eq!((plans.len(), views.len()), (2, 2), "one view while planning, and one after");
+}
