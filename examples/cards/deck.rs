@@ -64,7 +64,6 @@ impl Card {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Piles {
     pub energy: u8,
-
     pub hand: ArrayVec<Card, HAND>,
     stock: Pile,
     discards: Pile,

@@ -14,8 +14,9 @@ use super::{
 use crate::{
     Action, Battle, Entity, EntityId, Ratio,
     battle::state::{
-        agenda::{Agenda, Entry, MaybeAgenda, Planner, TurnCost},
+        agenda::{Agenda, Entry, Planner, TurnCost},
         clock::Lifecycle,
+        maybe::Maybe,
         queue::Booking,
     },
     keys::{self, at_most},

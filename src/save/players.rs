@@ -12,9 +12,9 @@ use super::{
 use crate::{
     Battle, EntityId, Side,
     battle::state::{
-        agenda::MaybeAgenda,
         clock::Lifecycle,
-        questions::{Asked, MaybeQuestions, Resume, Standing},
+        maybe::Maybe,
+        questions::{Asked, Resume, Standing},
     },
     keys::{self, at_most},
     limits::{MAX_LIVING, MAX_QUESTIONS},
@@ -100,7 +100,7 @@ impl<R: Savable> PlayersForm<R> {
         )?;
         for (at, asked) in list.iter().enumerate() {
             require(battle.entity(asked.entity).is_some(), "a question is for someone")?;
-            let is_twin = |other: &Asked<R>| other.is_open() && other.entity == asked.entity;
+            let is_twin = |other: &Asked<R>| other.is_open_for(asked.entity);
             require(
                 if asked.is_open() {
                     !list[..at].iter().any(is_twin)

@@ -245,3 +245,15 @@ impl Fight {
         self.battle.shared()
     }
 }
+
+/// The battle as it comes back from JSON, TOML, RON, MessagePack and postcard.
+#[cfg(feature = "serde")]
+pub fn through_other_formats<R: Savable>(battle: &BattleEngine<R>) -> [BattleEngine<R>; 5] {
+    [
+        serde_json::from_str(&serde_json::to_string(battle).unwrap()).unwrap(),
+        toml::from_str(&toml::to_string(battle).unwrap()).unwrap(),
+        ron::from_str(&ron::to_string(battle).unwrap()).unwrap(),
+        rmp_serde::from_slice(&rmp_serde::to_vec(battle).unwrap()).unwrap(),
+        postcard::from_bytes(&postcard::to_allocvec(battle).unwrap()).unwrap(),
+    ]
+}

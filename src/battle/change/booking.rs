@@ -13,10 +13,11 @@ use crate::{
         rules::Rules,
         state::{
             action::Action,
-            agenda::{Entry, MaybeAgenda, Planner, TurnCost},
+            agenda::{Entry, Planner, TurnCost},
             battle::Battle,
             clock::{Turn, TurnPart},
             id::EntityId,
+            maybe::Maybe,
             queue::Booking,
         },
     },
@@ -86,10 +87,9 @@ impl<R: Rules> Battle<R> {
                 let rivals = self.roster[at].side().opposite();
                 let is_missed =
                     has_players.get_or_insert_with(|| self.sides_with_players())[rivals as usize];
-                self.agenda
-                    .get_mut()
-                    .into_iter()
-                    .for_each(|agenda| agenda.set_missed_plan(at, is_missed));
+                if let Some(agenda) = self.agenda.get_mut() {
+                    agenda.set_missed_plan(at, is_missed);
+                }
             }
             from = at + 1;
         }
@@ -151,7 +151,7 @@ impl<R: Rules> Battle<R> {
     }
 
     #[inline]
-    fn for_living(&mut self, mut visit: impl FnMut(&mut Self, usize)) {
+    pub(crate) fn for_living(&mut self, mut visit: impl FnMut(&mut Self, usize)) {
         let mut from = 0;
         while let Some(at) = self.roster.next_up(from) {
             visit(self, at);

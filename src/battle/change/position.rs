@@ -11,8 +11,8 @@ use crate::{
         report::{event::Event, sink::Sink},
         rules::Rules,
         state::{
-            agenda::MaybeAgenda, battle::Battle, clock::Lifecycle, id::EntityId, invalid::Invalid,
-            listens::Wants, roster::entity::Presence, spawn::Spawn,
+            battle::Battle, clock::Lifecycle, id::EntityId, invalid::Invalid, listens::Wants,
+            maybe::Maybe, roster::entity::Presence, spawn::Spawn,
         },
     },
     effects::{stack::Layout, status::StatusInfo},
@@ -37,7 +37,6 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             // A player has taken over from a bot, or a bot from a player, so it is asked afresh.
             agenda.set_plan(at, None, None);
         }
-
         self.battle.note_may_plan(at);
         self.pending.stir();
         let new = &self.battle.roster[at];

@@ -7,7 +7,8 @@ use crate::{
         rules::{Rules, Skill},
         state::{
             id::EntityId,
-            questions::{Asked, MaybeQuestions, Standing},
+            maybe::Maybe,
+            questions::{Asked, Standing},
         },
     },
     limits::MAX_QUESTIONS,
@@ -53,9 +54,7 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
     /// The questions that have yet to be answered, each with its entity, as for
     /// [concealing](crate::Referee::conceal) what they hold.
     pub fn questions_mut(&mut self) -> impl Iterator<Item = (EntityId, &mut R::Question)> {
-        let list =
-            self.view.battle.questions.get_mut().into_iter().flat_map(|it| it.list.iter_mut());
-        list.map(|asked| (asked.entity, &mut asked.question))
+        self.view.battle.asked_mut().iter_mut().map(|asked| (asked.entity, &mut asked.question))
     }
 
     fn put(&mut self, asked: Asked<R>) -> bool {

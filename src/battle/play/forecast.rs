@@ -9,10 +9,7 @@ use crate::{
         policy::schedule::When,
         rules::Rules,
         state::{
-            agenda::{MaybeAgenda, TurnCost},
-            battle::Battle,
-            list::INLINE,
-            roster::entity::Entity,
+            agenda::TurnCost, battle::Battle, list::INLINE, maybe::Maybe, roster::entity::Entity,
             rulings::Ruling,
         },
     },

@@ -8,11 +8,10 @@ use crate::battle::{
     report::{event::Event, sink::Sink},
     rules::Rules,
     state::{
-        agenda::MaybeAgenda,
         battle::Battle,
         clock::{Lifecycle, Outcome},
         id::Side,
-        questions::MaybeQuestions,
+        maybe::Maybe,
         roster::entity::{Entity, Presence},
     },
 };

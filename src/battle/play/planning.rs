@@ -13,10 +13,11 @@ use crate::battle::{
     rules::Rules,
     state::{
         action::Action,
-        agenda::{MaybeAgenda, Planner, Unasked},
+        agenda::{Planner, Unasked},
         battle::Battle,
         clock::Lifecycle,
         id::{EntityId, Side},
+        maybe::Maybe,
         queue::Booking,
     },
 };

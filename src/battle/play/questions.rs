@@ -12,7 +12,7 @@ use super::step::{Flow, TurnEnd};
 use crate::{
     battle::{
         change::{ctx::Call, view::BattleMut},
-        hooks::{controller::Choice, dispatch::OnAnswer, skill::Skill},
+        hooks::{controller::Choice, dispatch::OnAnswer},
         report::{
             event::{Event, Limit},
             sink::Sink,
@@ -21,9 +21,9 @@ use crate::{
         state::{
             action::Action,
             battle::Battle,
-            claims::Mechanic,
             clock::Lifecycle,
-            questions::{Asked, MaybeQuestions, Resume, Standing},
+            maybe::Maybe,
+            questions::{Asked, Resume, Standing},
         },
     },
     limits::MAX_QUESTIONS,
@@ -31,8 +31,8 @@ use crate::{
 
 /// Stopping, and going on.
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
-    /// Stops play if any question is to open here. Whoever began the call then [carries
-    /// on](Self::carry_on).
+    /// Stops play if any question is to open here. Whoever began the call then
+    /// [carries on](Self::carry_on).
     #[inline(always)]
     pub(super) fn stop_for_questions(&mut self, resume: Resume) -> Flow {
         if self.battle.has_questions_due_at(resume)
@@ -117,11 +117,9 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             } else if self.battle.has_questions_due() {
                 self.open_questions();
             } else {
-                self.battle
-                    .questions
-                    .get_mut()
-                    .into_iter()
-                    .for_each(|questions| questions.sets = 0);
+                if let Some(questions) = self.battle.questions.get_mut() {
+                    questions.sets = 0;
+                }
                 return Continue(());
             }
             self.end_step_between_turns(0)?;
@@ -138,7 +136,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         }
         questions.sets += 1;
         for at in 0..list.len() {
-            let is_busy = list[..at].iter().any(|it| it.is_open() && it.entity == list[at].entity);
+            let is_busy = list[..at].iter().any(|it| it.is_open_for(list[at].entity));
             if list[at].is_due(resume) && !is_busy {
                 list[at].standing = Standing::Opened;
             }
@@ -159,7 +157,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         match choice {
             Some(Choice::Take(action)) => asked.answer = Some(action),
             Some(Choice::Prompt) => asked.standing = Standing::WithPlayer,
-            Some(Choice::Done) => self.close_questions(|it| it.is_open() && it.entity == entity),
+            Some(Choice::Done) => self.close_questions(|it| it.is_open_for(entity)),
             Some(Choice::Defer) | None => {}
         }
     }
@@ -175,7 +173,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             if let Some(at) = self.battle.roster.find(entity) {
                 self.perform_answer(at, answer);
             }
-            self.close_questions(|asked| asked.is_open() && asked.entity == entity);
+            self.close_questions(|asked| asked.is_open_for(entity));
         }
     }
 
@@ -191,9 +189,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         self.battle.clock.begin_action();
         if let Some(Action::Skill(skill)) = action {
             self.report(at, || Event::ActionBegan { entity, action });
-            self.with_ctx(at, self.battle.answering(at), |ctx| {
-                ctx.as_mechanic(Mechanic::SKILL, |ctx| skill.perform(ctx));
-            });
+            self.run_skill(at, self.battle.answering(at), skill);
             self.report(at, || Event::ActionEnded { entity, action });
         }
     }

@@ -15,11 +15,12 @@ use crate::{
         rules::Rules,
         state::{
             action::Action,
-            agenda::{Entry, MaybeAgenda, Planner},
+            agenda::{Entry, Planner},
             battle::Battle,
             clock::{Lifecycle, Outcome},
             id::Side,
-            questions::{Asked, MaybeQuestions, Resume, Standing},
+            maybe::Maybe,
+            questions::{Asked, Resume, Standing},
             queue::Booking,
         },
     },
@@ -71,8 +72,9 @@ impl<R: Rules> BattleEngine<R> {
                 // A start hook may deal from a secret pile, so that is concealed first.
                 Lifecycle::NotStarted => view.start_battle(conceal),
                 Lifecycle::Over(outcome) => {
-                    let Battle { agenda, roster, .. } = &mut *view.battle;
-                    agenda.get_mut().into_iter().for_each(|agenda| agenda.fit(roster));
+                    if let Some(agenda) = view.battle.agenda.get_mut() {
+                        agenda.fit(&view.battle.roster);
+                    }
                     conceal(view);
                     view.clear_departed();
                     view.battle.end(outcome);
@@ -105,13 +107,11 @@ impl<R: Rules> Battle<R> {
             }
         }
         if Self::PLANS && (new || self.clock.lifecycle == Lifecycle::Planning) {
-            let mut from = 0;
-            while let Some(at) = self.roster.next_up(from) {
-                if self.roster[at].side() != viewer {
-                    self.hide_plan(at, new);
+            self.for_living(|battle, at| {
+                if battle.roster[at].side() != viewer {
+                    battle.hide_plan(at, new);
                 }
-                from = at + 1;
-            }
+            });
         }
     }
 
@@ -157,23 +157,20 @@ impl<R: Rules> Battle<R> {
     /// Asks again the controllers whose plans are hidden.
     #[cold]
     pub(super) fn guess_plans(&mut self) {
-        let planned_by = |battle: &Self, at| battle.agenda.get()?.entry(at).planned_by;
         let everyone = 0..self.roster.len();
-        if !everyone.clone().any(|at| planned_by(self, at) == Some(Planner::Hidden)) {
+        if !everyone.clone().any(|at| self.planned_by(at) == Some(Planner::Hidden)) {
             return;
         }
         self.imagine(|real, copy| {
             // Controllers plan between turns, and before any player.
             copy.battle.clock.turn = None;
-            for at in everyone.clone().filter(|&at| planned_by(real, at) == Some(Planner::Player)) {
-                copy.battle
-                    .agenda
-                    .get_mut()
-                    .into_iter()
-                    .for_each(|agenda| _ = agenda.take_plan(at));
+            if let Some(agenda) = copy.battle.agenda.get_mut() {
+                let players =
+                    everyone.clone().filter(|&at| real.planned_by(at) == Some(Planner::Player));
+                players.for_each(|at| _ = agenda.take_plan(at));
             }
             for at in everyone {
-                if planned_by(real, at) == Some(Planner::Hidden) {
+                if real.planned_by(at) == Some(Planner::Hidden) {
                     let planner = &copy.battle.roster[at];
                     let can_plan = planner.is_up() && planner.can_plan();
                     let plan =
@@ -192,8 +189,9 @@ impl<R: Rules> Battle<R> {
     #[cold]
     pub(super) fn guess_answers(&mut self) {
         self.imagine(|real, copy| {
-            let list = real.questions.get_mut().into_iter().flat_map(|it| it.list.iter_mut());
-            for asked in list.filter(|asked| asked.standing == Standing::Hidden) {
+            for asked in
+                real.asked_mut().iter_mut().filter(|asked| asked.standing == Standing::Hidden)
+            {
                 let Asked { entity, question, .. } = *asked;
                 let at = copy.battle.roster.find(entity);
                 let choice =

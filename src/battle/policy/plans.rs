@@ -5,11 +5,12 @@ use crate::battle::{
     rules::Rules,
     state::{
         action::Action,
-        agenda::{MaybeAgenda, Planner},
+        agenda::Planner,
         battle::Battle,
         clock::Lifecycle,
         id::{EntityId, Side},
         listens::Wants,
+        maybe::Maybe,
         roster::groups::Group,
     },
 };
@@ -48,20 +49,20 @@ impl<R: Rules> Battle<R> {
         self.roster.find(id?)
     }
 
+    #[inline]
+    pub(crate) fn planned_by(&self, at: usize) -> Option<Planner> {
+        self.agenda.get()?.entry(at).planned_by
+    }
+
     /// Whether a player is to plan for the entity `at`, or has.
     pub(crate) fn is_planned_by_player(&self, at: usize) -> bool {
-        let planned_by = self.agenda.get().and_then(|agenda| agenda.entry(at).planned_by);
-        planned_by == Some(Planner::Player) && self.roster[at].can_plan()
+        self.planned_by(at) == Some(Planner::Player) && self.roster[at].can_plan()
     }
 
     /// For each side, whether anyone who is up has [`Player`](crate::Player), or has prompted for a plan.
     #[cold]
     pub(crate) fn sides_with_players(&self) -> [bool; 2] {
-        let has_prompted = |at| {
-            self.agenda
-                .get()
-                .is_some_and(|agenda| agenda.entry(at).planned_by == Some(Planner::Player))
-        };
+        let has_prompted = |at| self.planned_by(at) == Some(Planner::Player);
         let is_player = |at: usize| self.roster[at].wants(Wants::PLAYER) || has_prompted(at);
         [Side::Party, Side::Enemies].map(|side| self.roster.members(Group::Up(side)).any(is_player))
     }

@@ -6,12 +6,8 @@ use crate::{
     battle::{
         rules::Rules,
         state::{
-            action::Action,
-            agenda::{MaybeAgenda, Wait},
-            battle::Battle,
-            queue::Booking,
-            roster::entity::Entity,
-            rulings::Ruling,
+            action::Action, agenda::Wait, battle::Battle, maybe::Maybe, queue::Booking,
+            roster::entity::Entity, rulings::Ruling,
         },
     },
     ratio::Ratio,
@@ -133,8 +129,7 @@ pub enum Plans {
     /// until the last is given. Defending lasts until the round ends.
     EachRound,
     /// Each just before its turn. A player's entities with the same tick and priority are all prompted, and
-    /// the one that gets a command goes next. To
-    /// learn which those are, all of that side with that tick and
+    /// the one that gets a command goes next. To learn which those are, all of that side with that tick and
     /// priority are asked as soon as one prompts.
     EachTurn,
 }

@@ -7,7 +7,7 @@ use core::fmt::{Debug, Display};
 use super::{
     hooks::dispatch::{Hook, Loan},
     policy::{referee::Referee, schedule::Schedule},
-    state::{agenda::MaybeAgenda, listens::Wants, questions::MaybeQuestions},
+    state::{agenda::Agenda, listens::Wants, maybe::Maybe, questions::Questions},
 };
 // Earlier layers call what the bounds below promise, and take the traits from here.
 pub(super) use super::{
@@ -57,10 +57,10 @@ pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + '
 
     // What a battle keeps for the schedule.
     #[doc(hidden)]
-    type __Agenda: MaybeAgenda<Self>;
+    type __Agenda: Maybe<Agenda<Self>>;
     // What a battle keeps of its questions.
     #[doc(hidden)]
-    type __Questions: MaybeQuestions<Self>;
+    type __Questions: Maybe<Questions<Self>>;
 
     // Runs the hook on the variant that the loan's entity holds.
     #[doc(hidden)]

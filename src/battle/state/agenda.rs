@@ -1,6 +1,6 @@
 //! What a battle keeps for its schedule: the time, who is due when, and what they plan.
 
-use core::{fmt::Debug, iter, mem, num::NonZeroU32};
+use core::{iter, mem, num::NonZeroU32};
 
 use smallvec::SmallVec;
 
@@ -8,42 +8,11 @@ use super::{
     action::Action,
     id::EntityId,
     list::INLINE,
+    maybe::Optional,
     queue::{Booking, Queue},
     roster::{Roster, entity::Entity},
 };
 use crate::{battle::rules::Rules, hint::rare, ratio::Ratio};
-
-/// An [`Agenda`], or `()` for the default rounds, which so pay nothing for one.
-#[doc(hidden)]
-pub trait MaybeAgenda<R: Rules>: Debug + Default {
-    const EXISTS: bool = false;
-
-    #[inline]
-    fn get(&self) -> Option<&Agenda<R>> {
-        None
-    }
-
-    #[inline]
-    fn get_mut(&mut self) -> Option<&mut Agenda<R>> {
-        None
-    }
-}
-
-impl<R: Rules> MaybeAgenda<R> for () {}
-
-impl<R: Rules> MaybeAgenda<R> for Agenda<R> {
-    const EXISTS: bool = true;
-
-    #[inline]
-    fn get(&self) -> Option<&Self> {
-        Some(self)
-    }
-
-    #[inline]
-    fn get_mut(&mut self) -> Option<&mut Self> {
-        Some(self)
-    }
-}
 
 /// From the battle's start to its end, `queue` has each index of the roster.
 #[doc(hidden)]
@@ -350,6 +319,8 @@ impl<R: Rules> Agenda<R> {
         }
     }
 }
+
+impl<R: Rules> Optional for Agenda<R> {}
 
 impl<R: Rules> Default for Agenda<R> {
     #[inline]

@@ -1,6 +1,6 @@
 //! Checking every cache against what it follows from, in debug builds.
 
-use super::{agenda::MaybeAgenda, battle::Battle};
+use super::{battle::Battle, maybe::Maybe};
 use crate::battle::rules::Rules;
 
 /// An audit visits every entity. A battle has this many visits to spend freely, and from then on

@@ -11,6 +11,7 @@ pub(crate) mod intent;
 pub(crate) mod invalid;
 pub(crate) mod list;
 pub(crate) mod listens;
+pub(crate) mod maybe;
 pub(crate) mod order;
 pub(crate) mod questions;
 pub(crate) mod queue;

@@ -1,12 +1,11 @@
 //! The questions that have been [asked](crate::Ctx::ask), and where play goes on after them.
 
-use core::fmt::Debug;
-
 use super::{
     action::Action,
     battle::Battle,
     id::{EntityId, Side},
     list::{INLINE, InlineList},
+    maybe::{Maybe, Optional},
 };
 use crate::battle::rules::Rules;
 
@@ -14,34 +13,6 @@ use crate::battle::rules::Rules;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum NoQuestion {}
-
-/// [`Questions`], or `()` for a game that has none, and so pays nothing for them.
-#[doc(hidden)]
-pub trait MaybeQuestions<R: Rules>: Debug + Default {
-    #[inline]
-    fn get(&self) -> Option<&Questions<R>> {
-        None
-    }
-
-    #[inline]
-    fn get_mut(&mut self) -> Option<&mut Questions<R>> {
-        None
-    }
-}
-
-impl<R: Rules> MaybeQuestions<R> for () {}
-
-impl<R: Rules> MaybeQuestions<R> for Questions<R> {
-    #[inline]
-    fn get(&self) -> Option<&Self> {
-        Some(self)
-    }
-
-    #[inline]
-    fn get_mut(&mut self) -> Option<&mut Self> {
-        Some(self)
-    }
-}
 
 /// Between calls, either a player has yet to answer, or all of them wait for the round's end.
 #[doc(hidden)]
@@ -101,6 +72,11 @@ impl<R: Rules> Asked<R> {
     }
 
     #[inline]
+    pub fn is_open_for(&self, entity: EntityId) -> bool {
+        self.is_open() && self.entity == entity
+    }
+
+    #[inline]
     pub fn awaits_player(&self) -> bool {
         self.standing == Standing::WithPlayer && self.answer.is_none()
     }
@@ -117,7 +93,7 @@ impl<R: Rules> Questions<R> {
     #[cold]
     #[inline(never)]
     fn find_open(&self, entity: EntityId) -> Option<&Asked<R>> {
-        self.list.iter().find(|asked| asked.is_open() && asked.entity == entity)
+        self.list.iter().find(|asked| asked.is_open_for(entity))
     }
 
     #[cold]
@@ -135,8 +111,7 @@ impl<R: Rules> Questions<R> {
     #[inline]
     pub(crate) fn copy_from(&mut self, source: &Self) {
         let Self { list, resume, sets } = source;
-        self.list.clear();
-        list.iter().for_each(|&asked| self.list.push(asked));
+        self.list.copy_from(list);
         (self.resume, self.sets) = (*resume, *sets);
     }
 
@@ -147,6 +122,8 @@ impl<R: Rules> Questions<R> {
         (self.resume, self.sets) = (Resume::AtRest, 0);
     }
 }
+
+impl<R: Rules> Optional for Questions<R> {}
 
 impl<R: Rules> Default for Questions<R> {
     #[inline]
@@ -168,6 +145,10 @@ impl<R: Rules> Battle<R> {
         self.questions.get().map_or(&[], |it| &it.list)
     }
 
+    pub(crate) fn asked_mut(&mut self) -> &mut [Asked<R>] {
+        self.questions.get_mut().map_or(&mut [], |it| &mut it.list)
+    }
+
     /// The questions, unless one test can tell that none is open.
     #[inline(always)]
     fn perhaps_open(&self) -> Option<&Questions<R>> {
@@ -180,8 +161,7 @@ impl<R: Rules> Battle<R> {
     }
 
     pub(crate) fn open_question_mut(&mut self, entity: EntityId) -> Option<&mut Asked<R>> {
-        let list = &mut self.questions.get_mut()?.list;
-        list.iter_mut().find(|asked| asked.is_open() && asked.entity == entity)
+        self.asked_mut().iter_mut().find(|asked| asked.is_open_for(entity))
     }
 
     /// Whether any question is open. No other prompt is, then.

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::game::*;
 use crate::{
     facts::*,
-    lab::{A, B, C, D, Fight, fight},
+    lab::{A, B, C, D, Fight, fight, through_other_formats},
     picks::{PickPhases, PickRounds},
 };
 
@@ -34,13 +34,7 @@ fn a_save_at_a_moves_question_resumes_there() {
 #[test]
 fn a_view_at_a_question_goes_through_other_formats_and_stays_a_view() {
     let view = &mid_move().view(Side::Party, 1);
-    let copies: [BattleEngine<Secret>; 5] = [
-        serde_json::from_str(&serde_json::to_string(view).unwrap()).unwrap(),
-        toml::from_str(&toml::to_string(view).unwrap()).unwrap(),
-        ron::from_str(&ron::to_string(view).unwrap()).unwrap(),
-        rmp_serde::from_slice(&rmp_serde::to_vec(view).unwrap()).unwrap(),
-        postcard::from_bytes(&postcard::to_allocvec(view).unwrap()).unwrap(),
-    ];
+    let copies = through_other_formats(view);
     let forked = |view: &BattleEngine<Secret>| view.fork(Luck::Seed(2)).checksum().unwrap();
     assert_eq!(copies.each_ref().map(forked), [forked(view); 5]);
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::planned::pantry;
 use crate::{
     chaos::Choices,
-    lab::{A, B},
+    lab::{A, B, through_other_formats},
     mayhem::{
         self, ErraticRounds, ErraticTurns, InPhases, InPlannedRounds, InRounds, Mayhem, OnTimeline,
     },
@@ -96,13 +96,7 @@ fn a_schedule_that_keeps_its_name_opens_old_saves() {
 fn a_planning_prompt_goes_through_other_formats() {
     let mut fight = pantry();
     let battle = &fight.command(Action::Attack(EntityId::new(3))).battle;
-    let copies: [BattleEngine<Pantry>; 5] = [
-        serde_json::from_str(&serde_json::to_string(battle).unwrap()).unwrap(),
-        toml::from_str(&toml::to_string(battle).unwrap()).unwrap(),
-        ron::from_str(&ron::to_string(battle).unwrap()).unwrap(),
-        rmp_serde::from_slice(&rmp_serde::to_vec(battle).unwrap()).unwrap(),
-        postcard::from_bytes(&postcard::to_allocvec(battle).unwrap()).unwrap(),
-    ];
+    let copies = through_other_formats(battle);
     assert!(copies.iter().all(|copy| copy.checksum() == battle.checksum()));
 }
 

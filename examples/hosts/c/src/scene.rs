@@ -28,7 +28,6 @@ impl Scene {
         let view = DuelView {
             state: state(battle.progress()),
             round: battle.round(),
-
             events,
             event_count,
             entities,

@@ -15,7 +15,6 @@ pub struct DuelView {
     pub state: DuelState,
     /// From 1, or 0 before the first round.
     pub round: u32,
-
     /// What happened in the last step or command, in order.
     pub events: *const DuelEvent,
     pub event_count: usize,
