@@ -44,7 +44,12 @@ pub const MAX_WAYS: u32 = 1 << 20;
 /// Bytes in a save or a replay. More is an error, on writing and on reading.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 
-/// Values inside one another in a save or a replay of format 2 or 3: each struct, list, map, `Some` and
-/// variant with contents is a level. More is an error on reading. On writing, up to four times as
-/// many go in format 1 if it can hold them, and the rest are an error.
+/// What loading a save or a replay may cost, counted as the bytes that its lists, maps and large structs
+/// take in memory, and the bytes of the file that a patch makes it read twice. More is an error, on writing
+/// and on reading.
+pub const MAX_LOAD_BYTES: usize = 256 << 20;
+
+/// Values inside one another in a save or a replay: each struct, list, map, `Some` and variant with
+/// contents is a level. More is an error, on writing and on reading. A file of format 1 may have four times
+/// as many.
 pub const MAX_NESTING: usize = 512;

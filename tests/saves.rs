@@ -115,7 +115,7 @@ fn the_checksum_is_the_hash_of_the_contents_in_postcard() {
         [Spawn::new("Rat", Stats::default())],
     );
     let battle = battle.start().unwrap();
-    let contents = postcard::to_allocvec(&battle).unwrap();
+    let contents = tamper::as_first_written(&battle);
     assert_eq!(battle.checksum(), Ok(twox_hash::XxHash64::oneshot(0, &contents)));
 }
 
@@ -570,19 +570,15 @@ mod stored {
     }
 
     #[test]
-    fn saving_a_file_of_format_1_again_gives_the_body_of_format_2_as_format_3() {
-        let files = |name: &str| {
-            let [one, mut two] = files(name);
-            two[4] = 3;
-            tamper::mend(&mut two);
-            [one, two]
-        };
-        let [one, two] = files("stock.save");
-        assert_eq!(BattleEngine::<Stock>::load(&one).unwrap().save(), Ok(two));
-        let [one, two] = files("game.save");
-        assert_eq!(Engine::load(&one).unwrap().save(), Ok(two));
-        let [one, two] = files("game.replay");
-        assert_eq!(Replay::<Chaos>::load(&one).unwrap().save(), Ok(two));
+    fn the_same_battle_from_formats_1_and_2_saves_as_the_same_file_of_format_3() {
+        let saved = [
+            files("stock.save").map(|bytes| BattleEngine::<Stock>::load(&bytes).unwrap().save()),
+            files("game.save").map(|bytes| Engine::load(&bytes).unwrap().save()),
+            files("game.replay").map(|bytes| Replay::<Chaos>::load(&bytes).unwrap().save()),
+        ];
+        for [one, two] in saved.map(|pair| pair.map(Result::unwrap)) {
+            assert_eq!((one[4], &one), (3, &two));
+        }
     }
 }
 

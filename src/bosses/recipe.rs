@@ -64,7 +64,7 @@ impl Recipe {
 
     #[cold]
     fn unregistered(&self) -> Invalid {
-        let problem = format!("is {:?}, which is not registered", self.name);
+        let problem = format!("is \"{:.80}\", which is not registered", self.name);
         Invalid::Value { field: "adds.recipe", problem }
     }
 }

@@ -1,5 +1,5 @@
-//! Comparing two written values. A `HashMap` or a `HashSet` comes back in another order, so only a
-//! tuple's order counts. Both must be written with [`Lists::Open`](super::Lists::Open).
+//! Comparing two written values. Another crate's map or set may come back in another order, so only a
+//! tuple's order counts. Both must be written for [`Purpose::Comparing`](super::Purpose::Comparing).
 
 use alloc::{collections::BTreeMap, vec::Vec};
 
@@ -7,14 +7,14 @@ use twox_hash::XxHash64;
 
 use super::{
     Fault,
-    item::{Item, Reader},
+    item::{Cursor, Item},
 };
 
-/// The innermost value in which they differ: the bytes that hold it, and a reader just past its head.
+/// The innermost value in which they differ: the bytes that hold it, and a cursor just past its head.
 pub(crate) fn difference<'de>(
     bytes: [&'de [u8]; 2],
-) -> Result<Option<(&'de [u8], Reader<'de>)>, Fault> {
-    let mut pair = bytes.map(Reader::new);
+) -> Result<Option<(&'de [u8], Cursor<'de>)>, Fault> {
+    let mut pair = bytes.map(Cursor::new);
     if digest(&mut { pair[0] })? == digest(&mut { pair[1] })? {
         return Ok(None);
     }
@@ -35,14 +35,14 @@ struct Member<'de> {
     /// The digest of its key, or its index.
     key: u64,
     digest: u64,
-    value: Reader<'de>,
+    value: Cursor<'de>,
 }
 
 /// The first of `ours` that `theirs` lacks, and what they have under its key.
 fn unmatched<'de>(
     ours: &[Member<'de>],
     theirs: &[Member<'de>],
-) -> Option<(Reader<'de>, Option<Reader<'de>>)> {
+) -> Option<(Cursor<'de>, Option<Cursor<'de>>)> {
     let theirs: BTreeMap<u64, &Member<'de>> = theirs.iter().map(|one| (one.key, one)).collect();
     ours.iter().find_map(|our| match theirs.get(&our.key) {
         Some(their) if their.digest == our.digest => None,
@@ -50,27 +50,23 @@ fn unmatched<'de>(
     })
 }
 
-fn members(mut reader: Reader<'_>) -> Result<Vec<Member<'_>>, Fault> {
+fn members(mut cursor: Cursor<'_>) -> Result<Vec<Member<'_>>, Fault> {
     let mut members = Vec::new();
-    let item = reader.item()?;
-    each_member(&mut reader, item, &mut |member| members.push(member))?;
+    let item = cursor.item()?;
+    each_member(&mut cursor, item, &mut |member| members.push(member))?;
     Ok(members)
 }
 
 fn each_member<'de>(
-    reader: &mut Reader<'de>,
+    cursor: &mut Cursor<'de>,
     head: Item<'de>,
     take: &mut dyn FnMut(Member<'de>),
 ) -> Result<(), Fault> {
-    let mut left = match head {
-        Item::List(left) | Item::Table(left) => left,
-        Item::Some => Some(1),
-        _ => return Ok(()),
-    };
-    reader.nested(|inner| {
+    let Some((mut left, is_table)) = head.contents() else { return Ok(()) };
+    cursor.nested(|inner| {
         let mut index = 0;
         while inner.more(&mut left) {
-            let key = if matches!(head, Item::Table(_)) { digest(inner)? } else { index };
+            let key = if is_table { digest(inner)? } else { index };
             take(Member { key, value: *inner, digest: digest(inner)? });
             index += 1;
         }
@@ -78,12 +74,14 @@ fn each_member<'de>(
     })
 }
 
-fn digest(reader: &mut Reader<'_>) -> Result<u64, Fault> {
-    let bytes = reader.rest();
-    let item = reader.item()?;
-    let head = &bytes[..bytes.len() - reader.rest().len()];
+pub(super) fn digest(cursor: &mut Cursor<'_>) -> Result<u64, Fault> {
+    let bytes = cursor.rest();
+    let item = cursor.item()?;
+    // The index of a tuple's names depends on what else is in the file.
+    let is_tuple = matches!(item, Item::Tuple { .. });
+    let head = if is_tuple { &[] } else { &bytes[..bytes.len() - cursor.rest().len()] };
     let mut sum = 0_u64;
-    each_member(reader, item, &mut |member| {
+    each_member(cursor, item, &mut |member| {
         let key = if matches!(item, Item::List(None)) { 0 } else { member.key };
         sum = sum.wrapping_add(XxHash64::oneshot(key, &member.digest.to_le_bytes()));
     })?;

@@ -7,12 +7,12 @@ use cbor4ii::core::{
     major, marker, types,
 };
 
-use super::{Cause, FRACTION_TAG, Fault, RATIO_EXPONENT, SOME_TAG};
+use super::{Cause, FRACTION_TAG, Fault, RATIO_EXPONENT, SOME_TAG, TUPLE_STRUCT_TAG, TUPLE_TAG};
 use crate::{limits::MAX_NESTING, ratio::Ratio};
 
 /// A whole value, or the head of one whose contents follow.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Item<'de> {
+pub(crate) enum Item<'de> {
     Unsigned(u128),
     Negative(i128),
     Single(f32),
@@ -26,19 +26,38 @@ pub(super) enum Item<'de> {
     Some,
     List(Left),
     Table(Left),
+    /// A list whose members' names are in the file's notes, at the index `names`.
+    Tuple {
+        len: usize,
+        names: usize,
+        is_struct: bool,
+    },
+}
+
+impl Item<'_> {
+    /// How many items or entries follow it, and whether they are entries, if it is a head.
+    pub fn contents(self) -> Option<(Left, bool)> {
+        match self {
+            Self::Some => Some((Some(1), false)),
+            Self::List(left) => Some((left, false)),
+            Self::Tuple { len, .. } => Some((Some(len), false)),
+            Self::Table(left) => Some((left, true)),
+            _ => None,
+        }
+    }
 }
 
 /// How many items or entries a list or a table has left. `None` if a break ends it.
-pub(super) type Left = Option<usize>;
+pub(crate) type Left = Option<usize>;
 
 /// A place in some CBOR.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Reader<'de> {
+pub(crate) struct Cursor<'de> {
     rest: &'de [u8],
-    depth: usize,
+    pub(super) depth: usize,
 }
 
-impl<'de> Reader<'de> {
+impl<'de> Cursor<'de> {
     pub fn new(bytes: &'de [u8]) -> Self {
         Self { rest: bytes, depth: 0 }
     }
@@ -49,7 +68,54 @@ impl<'de> Reader<'de> {
         self.rest
     }
 
-    pub(super) fn item(&mut self) -> Result<Item<'de>, Fault> {
+    /// Names the place, among all in the same bytes.
+    #[inline]
+    pub fn position(&self) -> usize {
+        self.rest.len()
+    }
+
+    /// Passes over a value, and gives its bytes.
+    pub fn skip(&mut self) -> Result<&'de [u8], Fault> {
+        let start = self.rest;
+        let head = self.item()?;
+        self.each_value(head, |_, value| value.skip().map(drop))?;
+        Ok(&start[..start.len() - self.rest.len()])
+    }
+
+    /// Has `read` take each value under `head`, which has just been read. It is told a key that is text.
+    #[inline]
+    pub fn each_value(
+        &mut self,
+        head: Item<'de>,
+        mut read: impl FnMut(Option<&'de str>, &mut Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let Some((mut left, is_table)) = head.contents() else { return Ok(()) };
+        self.nested(|inner| {
+            while inner.more(&mut left) {
+                let key = match inner.major() {
+                    _ if !is_table => None,
+                    Some(major::STRING) => Some(inner.decode()?),
+                    _ => inner.skip().map(|_| None)?,
+                };
+                read(key, inner)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The value under `key`, if this is a table that has one. It reads no further than that.
+    pub fn field(mut self, key: &str) -> Option<Self> {
+        let mut left = self.table().ok()?;
+        while self.more(&mut left) {
+            if self.take_text(key) {
+                return Some(self);
+            }
+            self.skip().and_then(|_| self.skip()).ok()?;
+        }
+        None
+    }
+
+    pub fn item(&mut self) -> Result<Item<'de>, Fault> {
         let &first = self.rest.first().ok_or(Cause::Malformed)?;
         Ok(match (first >> 5, first) {
             (major::UNSIGNED, _) | (_, BIG_UNSIGNED) => Item::Unsigned(self.decode()?),
@@ -75,6 +141,11 @@ impl<'de> Reader<'de> {
                     && self.decode::<i8>()? == RATIO_EXPONENT =>
             {
                 Ok(Item::Ratio(Ratio::from_basis_points(self.decode()?)))
+            }
+            Ok(tag @ (TUPLE_TAG | TUPLE_STRUCT_TAG)) if self.list()? == Some(2) => {
+                let names = self.decode::<u16>()?.into();
+                let len = self.list()?.ok_or(Cause::Malformed)?;
+                Ok(Item::Tuple { len, names, is_struct: tag == TUPLE_STRUCT_TAG })
             }
             _ => Err(Cause::Malformed.into()),
         }
@@ -182,7 +253,7 @@ const ONE_BYTE: u8 = 24;
 const BIG_UNSIGNED: u8 = major::TAG << 5 | 2;
 const BIG_NEGATIVE: u8 = major::TAG << 5 | 3;
 
-impl<'de> dec::Read<'de> for Reader<'de> {
+impl<'de> dec::Read<'de> for Cursor<'de> {
     type Error = Infallible;
 
     #[inline]
@@ -205,17 +276,17 @@ mod tests {
         for len in 1..usize::from(ONE_BYTE) {
             let name = &"abcdefghijklmnopqrstuvw"[..len];
             let item = [&[major::STRING << 5 | len as u8], name.as_bytes()].concat();
-            let mut reader = Reader::new(&item);
-            assert!(reader.take_text(name) && reader.rest().is_empty(), "{name}");
+            let mut cursor = Cursor::new(&item);
+            assert!(cursor.take_text(name) && cursor.rest().is_empty(), "{name}");
             for at in 0..item.len() {
                 let mut other = item.clone();
                 other[at] ^= 0x20;
-                assert!(!Reader::new(&other).take_text(name), "byte {at} of {name}");
+                assert!(!Cursor::new(&other).take_text(name), "byte {at} of {name}");
             }
         }
         // From 24 up, a head is no length: it says that one follows.
         let long = "x".repeat(ONE_BYTE.into());
         let item = [&[major::STRING << 5 | ONE_BYTE], long.as_bytes()].concat();
-        assert!(!Reader::new(&item).take_text(&long));
+        assert!(!Cursor::new(&item).take_text(&long));
     }
 }

@@ -7,18 +7,18 @@ use alloc::{
 };
 
 use super::{
-    Fault,
-    item::{Item, Reader},
+    Fault, brief,
+    item::{Cursor, Item},
 };
 
 /// One step from a list or a table to a value in it.
 pub(crate) struct Step<'de> {
     /// A field, a variant, a map's key or an index.
     pub key: String,
-    pub value: Reader<'de>,
+    pub value: Cursor<'de>,
 }
 
-impl<'de> Reader<'de> {
+impl<'de> Cursor<'de> {
     /// The steps from this value to the one that holds the last byte that `stop` read. A key counts
     /// as part of its value.
     pub fn path_to(mut self, stop: &Self) -> Result<Vec<Step<'de>>, Fault> {
@@ -29,12 +29,11 @@ impl<'de> Reader<'de> {
     fn seek(&mut self, rest: usize) -> Result<Option<Vec<Step<'de>>>, Fault> {
         let item = self.item()?;
         let reached = |reader: &Self| (reader.rest().len() <= rest).then(Vec::new);
-        let (mut left, keyed) = match item {
+        let (mut left, keyed) = match (item, item.contents()) {
             _ if reached(self).is_some() => return Ok(reached(self)),
-            Item::Some => return self.nested(|inner| inner.seek(rest)),
-            Item::List(left) => (left, false),
-            Item::Table(left) => (left, true),
-            _ => return Ok(None),
+            (Item::Some, _) => return self.nested(|inner| inner.seek(rest)),
+            (_, Some(contents)) => contents,
+            (_, None) => return Ok(None),
         };
         self.nested(|inner| {
             let mut index = 0_usize;
@@ -44,7 +43,7 @@ impl<'de> Reader<'de> {
                 let value = *inner;
                 if let Some(mut steps) = if in_key { Some(Vec::new()) } else { inner.seek(rest)? } {
                     let key = match key.item()? {
-                        Item::Text(text) if keyed => text.into(),
+                        Item::Text(text) if keyed => brief(text),
                         Item::Unsigned(number) if keyed => number.to_string(),
                         Item::Negative(number) if keyed => number.to_string(),
                         _ if keyed => format!("(entry {index})"),

@@ -1,22 +1,43 @@
 //! Reading a value. A number reads as any type that holds it exactly, and as no other.
 
-use alloc::string::ToString;
-use core::iter;
+use alloc::{collections::BTreeSet, string::ToString, vec::Vec};
+use core::{iter, mem};
 
 use cbor4ii::core::{major, marker};
 use serde::{
+    Deserialize,
     de::{
-        DeserializeSeed, Deserializer, EnumAccess, Error, IgnoredAny, IntoDeserializer, MapAccess,
-        SeqAccess, Unexpected, VariantAccess, Visitor,
+        DeserializeSeed, Deserializer, EnumAccess, Error, IntoDeserializer, Unexpected,
+        VariantAccess, Visitor,
         value::{BorrowedStrDeserializer, MapDeserializer},
     },
-    forward_to_deserialize_any,
 };
 
 use super::{
-    Fault, NOTHING, RATIO,
-    item::{Item, Left, Reader},
+    ALLOCATION, Budget, Cause, Fault, LISTED, MAX_MEMBERS, Move, NOTHING, RATIO, Renames,
+    item::{Cursor, Item},
+    type_name::is_set,
 };
+use crate::limits::MAX_NESTING;
+
+/// Reads one file's values, and keeps what it finds out about the patches since.
+pub(crate) struct Reader<'de> {
+    pub at: Cursor<'de>,
+    /// Sorted by position once the file is read.
+    pub moves: Vec<Move>,
+    /// The positions of the values that serde took whole, to read them by itself.
+    pub(super) buffers: Vec<usize>,
+    pub(super) budget: Budget,
+    pub(super) renames: Renames,
+    /// The file's notes: the names of each kind of tuple's members.
+    pub(super) tuples: Vec<Vec<&'de str>>,
+    /// The file's notes: each kind of struct that it leaves fields out of, with whether each is written.
+    skipped: Vec<Vec<(&'de str, bool)>>,
+    /// Whether it refuses what may be a misreading. Format 2 did not.
+    pub(super) is_strict: bool,
+    /// Whether it is asking a struct how many fields it has, and so is at no value.
+    pub(super) is_counting: bool,
+}
 
 /// The integer that a float stands for. From 2^53 up it could stand for several.
 pub(crate) fn whole_float(value: f64) -> Option<i64> {
@@ -25,6 +46,90 @@ pub(crate) fn whole_float(value: f64) -> Option<i64> {
 }
 
 impl<'de> Reader<'de> {
+    /// At a value of format 2.
+    pub fn new(at: Cursor<'de>, renames: Renames) -> Self {
+        Self {
+            at,
+            moves: Vec::new(),
+            buffers: Vec::new(),
+            budget: Budget::FULL,
+            renames,
+            tuples: Vec::new(),
+            skipped: Vec::new(),
+            is_strict: false,
+            is_counting: false,
+        }
+    }
+
+    /// Reads the notes of format 3, which come before its value.
+    pub fn read_notes(&mut self) -> Result<(), Fault> {
+        if self.at.list()? != Some(3) {
+            return Err(Cause::Malformed.into());
+        }
+        let is_empty = |at: &mut Cursor<'_>| at.take(major::ARRAY << 5);
+        if !is_empty(&mut self.at) {
+            self.tuples = Vec::deserialize(&mut *self)?;
+        }
+        if !is_empty(&mut self.at) {
+            self.skipped = Vec::deserialize(&mut *self)?;
+        }
+        if self.tuples.iter().any(|names| names.len() > MAX_MEMBERS) {
+            return Err(Cause::Malformed.into());
+        }
+
+        self.is_strict = true;
+        Ok(())
+    }
+
+    /// The fields that the file is known to leave out of a struct that has `key`.
+    pub(super) fn skipped_beside(
+        &self,
+        key: &str,
+        budget: &mut Budget,
+    ) -> Result<BTreeSet<&'de str>, Fault> {
+        let mut skipped = BTreeSet::new();
+        for fields in &self.skipped {
+            budget.spend(size_of_val(fields) + size_of_val(&**fields) + key.len())?;
+            if fields.contains(&(key, true)) {
+                for &(field, _) in fields.iter().filter(|&&(_, is_written)| !is_written) {
+                    budget.spend(ALLOCATION + field.len())?;
+                    skipped.insert(field);
+                }
+            }
+        }
+        Ok(skipped)
+    }
+
+    /// Runs `read` one level down.
+    #[inline]
+    pub(super) fn nested<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        if self.at.depth == MAX_NESTING {
+            return Err(Cause::TooDeep.into());
+        }
+        self.at.depth += 1;
+        let value = read(self);
+        self.at.depth -= 1;
+        value
+    }
+
+    /// Runs `read` as on format 2.
+    #[inline]
+    fn leniently<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let is_strict = mem::replace(&mut self.is_strict, false);
+        let value = read(self);
+        self.is_strict = is_strict;
+        value
+    }
+
+    /// Gives the visitor whatever comes next.
+    fn visit_next<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value, Fault> {
+        let item = self.at.item()?;
+        self.visit(item, visitor)
+    }
+
     fn visit<V: Visitor<'de>>(&mut self, item: Item<'de>, visitor: V) -> Result<V::Value, Fault> {
         match item {
             Item::Unsigned(value) => match u64::try_from(value) {
@@ -45,34 +150,78 @@ impl<'de> Reader<'de> {
             Item::Unit => visitor.visit_unit(),
             Item::None => visitor.visit_none(),
             Item::Some => self.nested(|inner| visitor.visit_some(inner)),
-            Item::List(left) => self.contents(left, &[], |list| visitor.visit_seq(list)),
-            Item::Table(left) => self.contents(left, &[], |table| visitor.visit_map(table)),
+            Item::List(left) => self.list(left, visitor),
+            Item::Tuple { len, .. } => self.list(Some(len), visitor),
+            Item::Table(left) => self.map(left, visitor),
         }
     }
 
-    /// Lets `read` at a list or a table, all of which it must take.
+    /// Passes over a `Some` that the file has written out.
     #[inline]
-    fn contents<T>(
+    fn take_some(&mut self) -> Result<(), Fault> {
+        let mut ahead = self.at;
+        if ahead.major() == Some(major::TAG) && matches!(ahead.item()?, Item::Some) {
+            self.at = ahead;
+        }
+        Ok(())
+    }
+
+    /// Format 2 took any table for one, such as a variant with contents.
+    fn is_at_struct(&self) -> bool {
+        match self.at.rest() {
+            [OPEN_TABLE, ..] => true,
+            _ => !self.is_strict && self.at.major() == Some(major::MAP),
+        }
+    }
+
+    #[inline]
+    fn read_struct<V: Visitor<'de>>(
         &mut self,
-        left: Left,
         fields: &'static [&'static str],
-        read: impl FnOnce(&mut Contents<'_, 'de>) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        self.nested(|reader| {
-            let mut contents = Contents { reader, left, fields, is_struct: !fields.is_empty() };
-            // With no `?`, a large value is not copied out of its result and in again.
-            let mut result = read(&mut contents);
-            if result.is_ok() && contents.reader.more(&mut contents.left) {
-                result = Err(Fault::custom("it has more items than its type holds"));
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        self.budget.spend_on_struct::<V::Value>()?;
+        if self.at.major() == Some(major::MAP) {
+            self.fields(fields, visitor)
+        } else {
+            self.other_struct(visitor)
+        }
+    }
+
+    fn other_struct<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value, Fault> {
+        self.take_some()?;
+        match self.at.item()? {
+            Item::Unit => no_fields(visitor),
+            Item::List(left) if !self.is_strict => self.members(left, None, visitor),
+            Item::List(_) | Item::Tuple { .. } => {
+                Err(Fault::invalid_type(Unexpected::Seq, &visitor))
             }
-            result
-        })
+            other => self.visit(other, visitor),
+        }
+    }
+
+    /// Refuses a list with two equal items, of which a set would keep one.
+    #[cold]
+    fn check_set(&mut self) -> Result<(), Fault> {
+        let (mut ahead, mut items) = (self.at, Vec::new());
+        let head = ahead.item()?;
+        ahead.each_value(head, |_, value| {
+            let item = value.skip()?;
+            items.push(item);
+            self.budget.spend(item.len() + 2 * size_of_val(&item))
+        })?;
+        items.sort_unstable();
+        if items.is_sorted_by(|a, b| a != b) {
+            return Ok(());
+        }
+        self.at = ahead;
+        Err(Fault::custom("it has equal items, and its type is a set"))
     }
 
     /// Reads an integer that is not simply an unsigned one in range.
     #[cold]
     fn other_integer<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value, Fault> {
-        let item = self.item()?;
+        let item = self.at.item()?;
         let whole = match item {
             Item::Single(value) => whole_float(value.into()),
             Item::Double(value) => whole_float(value),
@@ -93,7 +242,7 @@ impl<'de> Reader<'de> {
         narrow: fn(f64) -> f64,
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        let item = self.item()?;
+        let item = self.at.item()?;
         let holds = |size: u128| size != u128::MAX && narrow(size as f64) as u128 == size;
         let exact = match item {
             Item::Double(value) => narrow(value) == value || value.is_nan(),
@@ -113,10 +262,10 @@ macro_rules! integers {
     ($($method:ident $visit:ident)*) => {$(
         #[inline(always)]
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-            if self.major() != Some(major::UNSIGNED) {
+            if self.at.major() != Some(major::UNSIGNED) {
                 return self.other_integer(visitor);
             }
-            let value = self.unsigned()?;
+            let value = self.at.unsigned()?;
             match value.try_into().ok() {
                 Some(value) => visitor.$visit(value),
                 None => visitor.visit_u64(value),
@@ -124,6 +273,17 @@ macro_rules! integers {
         }
     )*};
 }
+
+macro_rules! as_it_comes {
+    ($($method:ident)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+            self.visit_next(visitor)
+        }
+    )*};
+}
+
+/// The head of a table that a break ends, as a struct is.
+const OPEN_TABLE: u8 = major::MAP << 5 | 31;
 
 impl<'de> Deserializer<'de> for &mut Reader<'de> {
     type Error = Fault;
@@ -133,35 +293,90 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         false
     }
 
+    /// Serde asks this for `tag` and `untagged`, and reads the value later from its buffer.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let item = self.item()?;
-        self.visit(item, visitor)
+        if self.is_strict {
+            self.budget.spend(2 * size_of::<usize>())?;
+            self.buffers.push(self.at.position());
+        }
+        self.leniently(|reader| reader.visit_next(visitor))
     }
 
-    forward_to_deserialize_any! {
-        bool char bytes byte_buf unit tuple tuple_struct map identifier ignored_any
+    /// With `flatten`, serde asks for a map and buffers it. The writer did not know its length.
+    #[inline]
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.at.rest() {
+            [OPEN_TABLE, ..] => self.deserialize_any(visitor),
+            _ => self.visit_next(visitor),
+        }
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        if !self.is_counting {
+            self.at.skip()?;
+        }
+        visitor.visit_unit()
+    }
+
+    as_it_comes! {
+        deserialize_bool deserialize_char deserialize_bytes deserialize_byte_buf deserialize_identifier
+    }
+
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        self.take_some()?;
+        self.visit_next(visitor)
+    }
+
+    #[inline]
+    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Fault> {
+        let position = self.at.position();
+        match self.at.item()? {
+            Item::List(left) => self.members(left, None, visitor),
+            Item::Tuple { len, names, .. } => {
+                self.members(Some(len), Some((names, position)), visitor)
+            }
+            other => self.visit(other, visitor),
+        }
+    }
+
+    #[inline]
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        len: usize,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        self.deserialize_tuple(len, visitor)
     }
 
     #[inline]
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        match self.major() {
-            Some(major::STRING) => visitor.visit_borrowed_str(self.decode()?),
-            _ => self.deserialize_any(visitor),
+        match self.at.major() {
+            Some(major::STRING) => visitor.visit_borrowed_str(self.at.decode()?),
+            Some(major::TAG) if self.is_strict => match self.at.item()? {
+                Item::Ratio(_) => Err(Fault::invalid_type(Unexpected::Other("a ratio"), &visitor)),
+                other => self.visit(other, visitor),
+            },
+            _ => self.visit_next(visitor),
         }
     }
 
     #[inline]
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        self.budget.spend(ALLOCATION)?;
         self.deserialize_str(visitor)
     }
 
     #[inline]
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if self.major() != Some(major::ARRAY) {
-            return self.deserialize_any(visitor);
+        if self.at.major() != Some(major::ARRAY) {
+            return self.visit_next(visitor);
         }
-        let left = self.list()?;
-        self.contents(left, &[], |list| visitor.visit_seq(list))
+        if is_set::<V::Value>() && self.is_strict {
+            self.check_set()?;
+        }
+        let left = self.at.list()?;
+        self.list(left, visitor)
     }
 
     integers! {
@@ -181,13 +396,11 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
 
     #[inline]
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if self.take(marker::NULL) || self.take(marker::UNDEFINED) {
+        // Format 2 took a unit for `None`, though it may have been a unit struct that is now optional.
+        if self.at.take(marker::NULL) || (!self.is_strict && self.at.take(marker::UNDEFINED)) {
             return visitor.visit_none();
         }
-        let mut ahead = *self;
-        if self.major() == Some(major::TAG) && matches!(ahead.item()?, Item::Some) {
-            *self = ahead;
-        }
+        self.take_some()?;
         self.nested(|inner| visitor.visit_some(inner))
     }
 
@@ -197,11 +410,11 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         _: &'static str,
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        if self.major() != Some(major::MAP) {
-            return self.deserialize_any(visitor);
+        if self.is_at_struct() {
+            self.deserialize_ignored_any(visitor)
+        } else {
+            self.deserialize_unit(visitor)
         }
-        self.deserialize_any(IgnoredAny)?;
-        visitor.visit_unit()
     }
 
     #[inline]
@@ -212,7 +425,8 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     ) -> Result<V::Value, Fault> {
         match name {
             NOTHING => visitor.visit_some(self),
-            RATIO => match self.item()? {
+            LISTED => self.leniently(|reader| visitor.visit_newtype_struct(reader)),
+            RATIO => match self.at.item()? {
                 Item::Ratio(ratio) => {
                     visitor.visit_newtype_struct(ratio.basis_points().into_deserializer())
                 }
@@ -229,14 +443,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        if self.major() == Some(major::MAP) {
-            let left = self.table()?;
-            self.contents(left, fields, |table| visitor.visit_map(table))
-        } else if self.take(marker::UNDEFINED) {
-            no_fields(visitor)
-        } else {
-            self.deserialize_seq(visitor)
-        }
+        self.read_struct(fields, visitor)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -245,13 +452,13 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        if let Some(name) = variants.iter().find(|name| self.take_text(name)) {
+        if let Some(name) = variants.iter().find(|name| self.at.take_text(name)) {
             return visitor.visit_enum(Variant { name, contents: None });
         }
-        match self.item()? {
+        match self.at.item()? {
             Item::Text(name) => visitor.visit_enum(Variant { name, contents: None }),
-            Item::Table(Some(1)) if self.major() == Some(major::STRING) => {
-                let name = self.decode()?;
+            Item::Table(Some(1)) if self.at.major() == Some(major::STRING) => {
+                let name = self.at.decode()?;
                 self.nested(|inner| visitor.visit_enum(Variant { name, contents: Some(inner) }))
             }
             other => self.visit(other, visitor),
@@ -262,77 +469,6 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
 /// A unit struct or variant that has since gained fields.
 fn no_fields<'de, V: Visitor<'de>>(visitor: V) -> Result<V::Value, Fault> {
     visitor.visit_map(MapDeserializer::new(iter::empty::<(&str, ())>()))
-}
-
-struct Contents<'a, 'de> {
-    reader: &'a mut Reader<'de>,
-    left: Left,
-    /// The fields of a struct that may come next, if they come in order.
-    fields: &'static [&'static str],
-    is_struct: bool,
-}
-
-impl Contents<'_, '_> {
-    /// A file may claim any count, but each item takes a byte.
-    #[inline]
-    fn hint(&self) -> Option<usize> {
-        self.left.map(|left| left.min(self.reader.rest().len()))
-    }
-}
-
-impl<'de> SeqAccess<'de> for Contents<'_, 'de> {
-    type Error = Fault;
-
-    #[inline]
-    fn next_element_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Fault> {
-        if !self.reader.more(&mut self.left) {
-            return Ok(None);
-        }
-        seed.deserialize(&mut *self.reader).map(Some)
-    }
-
-    #[inline]
-    fn size_hint(&self) -> Option<usize> {
-        self.hint()
-    }
-}
-
-impl<'de> MapAccess<'de> for Contents<'_, 'de> {
-    type Error = Fault;
-
-    #[inline]
-    fn next_key_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Fault> {
-        if !self.reader.more(&mut self.left) {
-            return Ok(None);
-        }
-        while let [field, later @ ..] = self.fields {
-            self.fields = later;
-            if self.reader.take_text(field) {
-                return seed.deserialize(BorrowedStrDeserializer::new(field)).map(Some);
-            }
-        }
-        // Serde would take a number for a field's position.
-        if self.is_struct && self.reader.major() == Some(major::UNSIGNED) {
-            return Err(Fault::custom("it has numbers for keys, and its type has named fields"));
-        }
-        seed.deserialize(&mut *self.reader).map(Some)
-    }
-
-    #[inline]
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        seed.deserialize(&mut *self.reader)
-    }
-
-    #[inline]
-    fn size_hint(&self) -> Option<usize> {
-        self.hint()
-    }
 }
 
 struct Variant<'a, 'de> {
@@ -357,9 +493,7 @@ impl<'de> VariantAccess<'de> for Variant<'_, 'de> {
     fn unit_variant(self) -> Result<(), Fault> {
         match self.contents {
             None => Ok(()),
-            Some(fields) if fields.major() == Some(major::MAP) => {
-                fields.deserialize_any(IgnoredAny).map(drop)
-            }
+            Some(fields) if fields.is_at_struct() => fields.at.skip().map(drop),
             Some(_) => Err(Fault::custom("it has contents, and its variant holds none")),
         }
     }
@@ -371,9 +505,9 @@ impl<'de> VariantAccess<'de> for Variant<'_, 'de> {
         }
     }
 
-    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Fault> {
+    fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value, Fault> {
         match self.contents {
-            Some(contents) => contents.deserialize_any(visitor),
+            Some(contents) => contents.deserialize_tuple(len, visitor),
             None => Err(Fault::invalid_type(Unexpected::UnitVariant, &visitor)),
         }
     }
@@ -384,7 +518,7 @@ impl<'de> VariantAccess<'de> for Variant<'_, 'de> {
         visitor: V,
     ) -> Result<V::Value, Fault> {
         match self.contents {
-            Some(contents) => contents.deserialize_struct("", fields, visitor),
+            Some(contents) => contents.read_struct(fields, visitor),
             None => no_fields(visitor),
         }
     }

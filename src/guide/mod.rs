@@ -45,5 +45,6 @@ pages! {
     simulation "guide/simulation.md";
     skills "guide/skills.md";
     data_files "data-files.md";
-    save_format "save-format.md";
+    save_format "save-format.md" needs "serde";
+    save_bytes "save-bytes.md";
 }

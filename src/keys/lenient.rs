@@ -10,7 +10,7 @@ use serde::de::{
     Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor,
 };
 
-use super::{name_key, whole::Whole};
+use super::{is_buffer, name_key, whole::Whole};
 
 #[inline]
 pub(super) fn lenient<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
@@ -34,7 +34,9 @@ macro_rules! integers {
     ($($method:ident $visit:ident $kind:ty,)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
             let whole = Whole { key: self.key, range: <$kind>::MIN.into()..=<$kind>::MAX.into() };
-            visitor.$visit(self.inner.$method(whole)? as $kind)
+            // A buffer gives a float only if asked for anything, and JSON gives a key as a number only if not.
+            let value = if is_buffer::<D>() { self.inner.deserialize_any(whole) } else { self.inner.$method(whole) };
+            visitor.$visit(value? as $kind)
         }
     )*};
 }

@@ -3,6 +3,7 @@
 //! Formats do not all say which key a bad value belongs to, so each reader knows its key.
 //! Compact formats get no range check here: loading checks them, and can say more.
 
+mod edition;
 mod lenient;
 pub mod mechanic;
 mod nothing;
@@ -11,20 +12,24 @@ pub mod sum;
 mod whole;
 
 use alloc::vec::Vec;
-use core::{fmt, marker::PhantomData};
+use core::{any::type_name, fmt, marker::PhantomData};
 
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, SeqAccess, Visitor};
 
+pub(crate) use self::{
+    edition::{Edition, within_battle},
+    nothing::{Empty, MaybeUnit, maybe_unit},
+    percentage::spread,
+};
 use self::{
     lenient::lenient,
     percentage::percentage,
     whole::{optional, whole},
 };
-pub(crate) use self::{
-    nothing::{Empty, MaybeUnit, maybe_unit},
-    percentage::{spread, within_battle},
+use crate::{
+    cbor::{LISTED, is_ours},
+    ratio::Ratio,
 };
-use crate::ratio::Ratio;
 
 macro_rules! keys {
     ($($key:ident: $value:ty = $reader:expr;)*) => {$(
@@ -98,6 +103,38 @@ pub(crate) fn at_most<'de, const MAX: usize, T: Deserialize<'de>, D: Deserialize
     }
 
     from.deserialize_seq(List::<MAX, T>(PhantomData))
+}
+
+/// Reads a struct that a save may hold as a list.
+#[inline]
+pub(crate) fn listed<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    from: D,
+) -> Result<T, D::Error> {
+    struct Listed<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Listed<T> {
+        type Value = T;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a list or a table")
+        }
+
+        #[inline]
+        fn visit_newtype_struct<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
+            T::deserialize(from)
+        }
+    }
+
+    if is_ours::<D::Error>() {
+        from.deserialize_newtype_struct(LISTED, Listed(PhantomData))
+    } else {
+        T::deserialize(from)
+    }
+}
+
+/// Whether `D` is one of serde's buffers for `tag`, `untagged` and `flatten`.
+fn is_buffer<D>() -> bool {
+    type_name::<D>().contains("::content::Content")
 }
 
 /// Begins what a reader expects with its key, if it has one.

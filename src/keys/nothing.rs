@@ -1,6 +1,6 @@
 //! Data, shared data and status states, which may be zero-sized.
 //!
-//! Format 2 leaves `()` out and reads any value as one, so that a game can gain and lose its data
+//! A save leaves `()` out and reads any value as one, so that a game can gain and lose its data
 //! as it would a field. It stores any other zero-sized value, since an enum of one variant may grow.
 //! Other formats have [`Empty`] for them all.
 
@@ -16,7 +16,7 @@ use serde::{
 };
 
 use super::lenient::{NoSettings, lenient};
-use crate::cbor::{NOTHING, is_writer};
+use crate::cbor::{NOTHING, is_ours};
 
 /// What stands for a zero-sized value, because TOML has no unit.
 #[derive(Serialize)]
@@ -49,7 +49,7 @@ impl<T: Serialize> Serialize for MaybeUnit<'_, T> {
             self.0.serialize(to)
         } else if to.is_human_readable() {
             Empty {}.serialize(to)
-        } else if is_writer::<S>() && !is_unit::<T>() {
+        } else if is_ours::<S::Error>() && !is_unit::<T>() {
             self.0.serialize(to)
         } else {
             to.serialize_newtype_struct(NOTHING, &Empty {})
@@ -66,6 +66,9 @@ pub(crate) fn maybe_unit<'de, T: Deserialize<'de> + Default, D: Deserializer<'de
 ) -> Result<T, D::Error> {
     if size_of::<T>() != 0 {
         lenient(key, from)
+    } else if from.is_human_readable() && is_ours::<D::Error>() {
+        // It is one of serde's buffers, filled from a save.
+        ZeroSized(PhantomData).visit_some(from)
     } else if from.is_human_readable() {
         let needless = |_| Error::custom(format_args!("{owner} has no `{key}`: leave it out"));
         Empty::deserialize(from).map(|_| T::default()).map_err(needless)
@@ -83,7 +86,7 @@ impl<'de, T: Deserialize<'de> + Default> Visitor<'de> for ZeroSized<T> {
         f.write_str("nothing")
     }
 
-    /// Format 2 calls this.
+    /// A save's reader calls this.
     fn visit_some<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
         if is_unit::<T>() {
             IgnoredAny::deserialize(from).map(|_| T::default())

@@ -1,13 +1,16 @@
 //! Ratios: `"30%"` in a text format, and basis points in a compact one.
 
-use core::{any::type_name, fmt};
+use core::fmt;
 
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
     de::{Error, Expected, Unexpected, Visitor},
 };
 
-use super::name_key;
+use super::{
+    edition::{Kind, kind},
+    is_buffer, name_key,
+};
 use crate::{cbor::RATIO, ratio::Ratio};
 
 impl Serialize for Ratio {
@@ -36,55 +39,11 @@ pub(super) fn percentage<'de, D: Deserializer<'de>>(
     Percentage { key, decides: false }.read(from)
 }
 
-/// Reads a battle's first ratio, which shows how its others are written.
-///
-/// Inside a game's `tag`, `untagged` or `flatten`, serde buffers a battle and then calls the buffer
-/// human-readable, whatever the format was. A bare number from a compact format is basis points,
-/// but one from a designer is a mistake, and no ratio can tell which by itself.
+/// Reads a battle's first ratio. If the battle [does not say](super::edition) which kind of format it is
+/// in, this shows how its others are written.
 pub(crate) fn spread<'de, D: Deserializer<'de>>(from: D) -> Result<Ratio, D::Error> {
-    let buffered = from.is_human_readable() && type_name::<D>().contains("::content::Content");
-    Percentage { key: "spread", decides: buffered }.read(from)
-}
-
-/// Runs `read`, outside which what its [`spread`] shows does not hold.
-pub(crate) fn within_battle<T>(read: impl FnOnce() -> T) -> T {
-    struct Restore(bool);
-
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            compact::set(self.0);
-        }
-    }
-
-    let _outside = Restore(compact::get());
-    compact::set(false);
-    read()
-}
-
-/// Whether this thread is reading a buffered battle from a compact format.
-#[cfg(feature = "std")]
-mod compact {
-    use core::cell::Cell;
-
-    std::thread_local!(static COMPACT: Cell<bool> = const { Cell::new(false) });
-
-    pub fn get() -> bool {
-        COMPACT.get()
-    }
-
-    pub fn set(compact: bool) {
-        COMPACT.set(compact);
-    }
-}
-
-/// With nowhere to note it, such a battle is refused.
-#[cfg(not(feature = "std"))]
-mod compact {
-    pub fn get() -> bool {
-        false
-    }
-
-    pub fn set(_: bool) {}
+    let decides = from.is_human_readable() && is_buffer::<D>() && kind::get() == Kind::Unknown;
+    Percentage { key: "spread", decides }.read(from)
 }
 
 struct Percentage {
@@ -121,9 +80,9 @@ impl Visitor<'_> for Percentage {
 
     fn visit_u64<E: Error>(self, value: u64) -> Result<Ratio, E> {
         if self.decides {
-            compact::set(true);
+            kind::set(Kind::Compact);
         }
-        let points = u32::try_from(value).ok().filter(|_| compact::get());
+        let points = u32::try_from(value).ok().filter(|_| kind::get() == Kind::Compact);
         let bare = || E::invalid_type(Unexpected::Unsigned(value), &self);
         points.map(Ratio::from_basis_points).ok_or_else(bare)
     }

@@ -19,6 +19,8 @@ use crate::{
         maybe::Maybe,
         queue::Booking,
     },
+    cbor::brief,
+    effects::named::Named,
     keys::{self, at_most},
     limits::MAX_LIVING,
     schedule::{Plans, Schedule},
@@ -133,7 +135,10 @@ impl<R: Savable> EntryForm<R> {
 impl<R: Savable> AgendaForm<String, Entries<R>> {
     /// Checks that a battle with this agenda, or with none, was saved under the rules' schedule.
     pub fn check_schedule(form: Option<&Self>) -> Result<(), LoadError> {
-        let saved = form.map(|form| (form.schedule.as_str(), form.ticks, form.plans));
+        let saved = form.map(|form| {
+            let renamed = R::RENAMES.since(&form.schedule).find(|&name| name == R::Schedule::NAME);
+            (renamed.unwrap_or(&form.schedule), form.ticks, form.plans)
+        });
         let expected = Battle::<R>::SCHEDULED
             .then(|| (R::Schedule::NAME, Battle::<R>::last_tick(1), R::Schedule::PLANS));
         if saved == expected {
@@ -142,7 +147,7 @@ impl<R: Savable> AgendaForm<String, Entries<R>> {
         let differ_in_name = saved.map(|(name, ..)| name) != expected.map(|(name, ..)| name);
         let [saved, expected] = [saved, expected].map(|schedule| match schedule {
             None => "the default rounds".into(),
-            Some((name, ..)) if differ_in_name => format!("the schedule `{name}`"),
+            Some((name, ..)) if differ_in_name => format!("the schedule `{}`", brief(name)),
             Some((name, ticks, plans)) => {
                 format!("the schedule `{name}` (`TICKS` = {ticks}, `PLANS` = {plans:?})")
             }

@@ -11,7 +11,7 @@ use crate::limits::MAX_FILE_BYTES;
 pub(super) enum Format {
     One = 1,
     Two = 2,
-    /// The bytes of format 2, around contents that may hold more.
+
     Three = 3,
 }
 
@@ -43,10 +43,10 @@ pub(super) fn begin(len: usize) -> Result<Vec<u8>, SaveError> {
 
 impl Kind {
     /// Finishes a file that has a blank header and its body.
-    pub fn seal(&self, format: Format, mut bytes: Vec<u8>) -> Vec<u8> {
+    pub fn seal(&self, mut bytes: Vec<u8>) -> Vec<u8> {
         let len = (bytes.len() + FOOTER) as u32;
         bytes[..4].copy_from_slice(&self.magic);
-        bytes[4..6].copy_from_slice(&(format as u16).to_le_bytes());
+        bytes[4..6].copy_from_slice(&NEWEST.to_le_bytes());
         bytes[6..HEADER].copy_from_slice(&len.to_le_bytes());
         bytes.extend(XxHash64::oneshot(0, &bytes).to_le_bytes());
         bytes

@@ -5,7 +5,8 @@ use alloc::{boxed::Box, string::String};
 use super::envelope::NEWEST;
 use crate::{
     EntityId, SetupError,
-    limits::{MAX_FILE_BYTES, MAX_NESTING},
+    cbor::{Cause, Fault},
+    limits::{MAX_FILE_BYTES, MAX_LOAD_BYTES, MAX_NESTING},
 };
 
 /// Why a battle or a replay could not be written.
@@ -17,12 +18,12 @@ pub enum SaveError {
     /// It would take this many bytes, which is past the limit.
     #[error("it would take {0} bytes, and the limit is {MAX_FILE_BYTES}")]
     TooLarge(usize),
-    /// One of the game's types failed to serialise.
-    #[error("a type of the game failed to serialise")]
-    Unserialisable,
-    /// The game's values are nested past the limit.
-    #[error("its values are nested more than {MAX_NESTING} deep")]
-    TooDeep,
+    /// One of the game's types failed to serialise, in this place. A checksum knows only "the battle".
+    #[error("{0} failed to serialise")]
+    Unserialisable(Box<str>),
+    /// The game's values are nested past the limit, in this place.
+    #[error("{0} is nested more than {MAX_NESTING} deep")]
+    TooDeep(Box<str>),
     /// Loading it would fail, with this error.
     #[error("the file would not load: {0}")]
     Unloadable(Box<LoadError>),
@@ -64,11 +65,16 @@ pub enum LoadError {
     /// It fails its integrity check.
     #[error("the file has been altered or damaged: it fails its integrity check")]
     Damaged,
-    /// It holds a status that these rules lack.
-    #[error("the file holds the status `{0}`, which these rules do not have")]
+    /// It holds a status that these rules lack, and have not [renamed](crate::Rules::RENAMED) or
+    /// [retired](crate::Rules::RETIRED).
+    #[error(
+        "the file holds the status `{0}`, which these rules do not have: see `RENAMED` and `RETIRED` in `rules!`"
+    )]
     UnknownStatus(String),
-    /// It holds a controller that these rules lack.
-    #[error("the file holds the controller `{0}`, which these rules do not have")]
+    /// It holds a controller that these rules lack, and have not [renamed](crate::Rules::RENAMED).
+    #[error(
+        "the file holds the controller `{0}`, which these rules do not have: see `RENAMED` in `rules!`"
+    )]
     UnknownController(String),
     /// It holds a value that its type in these rules cannot take, or lacks one that it needs.
     #[error("{place} cannot be read: {cause}")]
@@ -84,6 +90,9 @@ pub enum LoadError {
     /// Its values are nested past the limit.
     #[error("the file's values are nested more than {MAX_NESTING} deep")]
     TooDeep,
+    /// Its values would take [too much](crate::limits::MAX_LOAD_BYTES) memory, or too much work to read.
+    #[error("the file's values would take more than {MAX_LOAD_BYTES} bytes to load")]
+    TooCostly,
     /// It is whole, but its contents do not fit the types of these rules, and it does not show
     /// where: it has format 1, or its bytes are not those of any save.
     #[error("the file's contents do not fit these rules: a saved type may have changed its fields")]
@@ -103,4 +112,22 @@ pub enum LoadError {
         /// The rules', likewise.
         expected: String,
     },
+}
+
+impl SaveError {
+    /// A type failed in a serialiser that keeps no track of where it is.
+    #[cold]
+    pub(super) fn somewhere<E>(_: E) -> Self {
+        Self::Unserialisable("the battle".into())
+    }
+}
+
+impl From<Fault> for LoadError {
+    fn from(fault: Fault) -> Self {
+        match *fault.0 {
+            Cause::TooDeep => Self::TooDeep,
+            Cause::TooCostly => Self::TooCostly,
+            Cause::Malformed | Cause::Refused(_) => Self::Mismatch,
+        }
+    }
 }

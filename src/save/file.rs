@@ -1,20 +1,21 @@
 //! Saving and loading a file, whatever it holds and whichever its format.
 
-use alloc::{boxed::Box, string::ToString, vec::Vec};
+use alloc::{boxed::Box, vec::Vec};
 
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
     Savable,
     envelope::{Format, HEADER, Kind, SAVE},
     error::{LoadError, SaveError},
     form::BattleForm,
-    format_1, format_2,
+    format_1,
+    format_3::{self, Reading},
     place::Place,
 };
 use crate::{
-    Battle, BattleEngine,
-    cbor::{Lists, Written, difference},
+    BattleEngine,
+    cbor::{Purpose, Written, difference},
 };
 
 impl<R: Savable> BattleEngine<R> {
@@ -40,7 +41,7 @@ impl<R: Savable> BattleEngine<R> {
     /// # Errors
     ///
     /// If it is past a [limit](crate::limits), or one of the game's types fails to serialise or
-    /// would not load as it is. The copy that [`odds`](Self::odds) plays on cannot be saved.
+    /// would not load as it is. The error names the field. The copy that [`odds`](Self::odds) plays on cannot be saved.
     pub fn save(&self) -> Result<Vec<u8>, SaveError> {
         save(self)
     }
@@ -58,92 +59,73 @@ impl<R: Savable> BattleEngine<R> {
     }
 }
 
-/// What a file holds: a battle or a replay. Its `Serialize` gives format 1.
-pub(super) trait Contents: Serialize + Sized {
+/// What a file holds: a battle or a replay.
+pub(super) trait Contents: Sized {
     type Rules: Savable;
+    /// How it is read from a file.
+    type Form: DeserializeOwned;
     const KIND: Kind;
 
-    /// The battle whose statuses and controllers it uses.
-    fn battle(&self) -> &Battle<Self::Rules>;
-    fn as_format_2(&self) -> Result<impl Serialize, SaveError>;
-    fn from_format_1(body: &[u8]) -> Result<Self, LoadError>;
-    fn from_format_2(body: &[u8]) -> Result<Self, LoadError>;
+    /// How it is written to one.
+    fn written(&self) -> Result<impl Serialize, SaveError>;
+    fn battle_in(form: &mut Self::Form) -> &mut BattleForm<Self::Rules>;
+    fn restore(form: Self::Form) -> Result<Self, LoadError>;
 }
 
 impl<R: Savable> Contents for BattleEngine<R> {
     type Rules = R;
+    type Form = BattleForm<R>;
     const KIND: Kind = SAVE;
 
-    fn battle(&self) -> &Battle<R> {
-        self
-    }
-
-    fn as_format_2(&self) -> Result<impl Serialize, SaveError> {
+    fn written(&self) -> Result<impl Serialize, SaveError> {
         self.contents::<true>()
     }
 
-    fn from_format_1(body: &[u8]) -> Result<Self, LoadError> {
-        format_1::read::<R, BattleForm<R>>(body)?.restore()
+    fn battle_in(form: &mut BattleForm<R>) -> &mut BattleForm<R> {
+        form
     }
 
-    fn from_format_2(body: &[u8]) -> Result<Self, LoadError> {
-        format_2::read::<R, BattleForm<R>>(body)?.restore()
+    #[inline]
+    fn restore(form: BattleForm<R>) -> Result<Self, LoadError> {
+        form.restore()
     }
 }
 
 pub(super) fn load<C: Contents>(bytes: &[u8]) -> Result<C, LoadError> {
     match C::KIND.open(bytes)? {
-        (Format::One, body) => C::from_format_1(body),
-        (Format::Two | Format::Three, body) => C::from_format_2(body),
+        (Format::One, body) => C::restore(format_1::read::<C::Rules, _>(body)?),
+        (Format::Two, body) => format_3::read(body, Reading::Format2),
+        (Format::Three, body) => format_3::read(body, Reading::Format3),
     }
 }
 
+/// Writes `contents`, and checks that what loads from that writes the same.
 pub(super) fn save<C: Contents>(contents: &C) -> Result<Vec<u8>, SaveError> {
-    let written = format_2::write(&contents.as_format_2()?, Lists::Counted)?;
-    let Err(error) = check(contents, &written, C::from_format_2(&written.bytes[HEADER..])) else {
-        return Ok(C::KIND.seal(Format::Three, written.bytes));
-    };
-    // Some values read back only by position, such as one that renames a field in one direction.
-    match format_1::write(contents.battle(), contents) {
-        Ok(bytes) if check(contents, &written, C::from_format_1(&bytes[HEADER..])).is_ok() => {
-            Ok(C::KIND.seal(Format::One, bytes))
-        }
-        _ => Err(error),
-    }
-}
-
-/// Checks that what has been `loaded` writes as the `original` was `written`.
-fn check<C: Contents>(
-    original: &C,
-    written: &Written,
-    loaded: Result<C, LoadError>,
-) -> Result<(), SaveError> {
+    let written = format_3::write(contents, Purpose::File)?;
+    let loaded = format_3::read::<C>(&written.bytes[HEADER..], Reading::JustWritten);
     let loaded = loaded.as_ref().map_err(|error| unloadable(error.clone()))?;
-    let again = format_2::write(&loaded.as_format_2()?, Lists::Counted)?;
+    let again = format_3::write(loaded, Purpose::File)?;
     if again.bytes != written.bytes {
-        compare(original, loaded)?;
+        compare(contents, loaded)?;
     }
     if again.types != written.types {
         return Err(SaveError::Altered("an `untagged` enum".into()));
     }
-    Ok(())
+    Ok(C::KIND.seal(written.bytes))
 }
 
 /// Checks that they differ in nothing but the order within lists and maps.
 #[cold]
 fn compare<C: Contents>(original: &C, loaded: &C) -> Result<(), SaveError> {
-    let write = |contents: &C| format_2::write(&contents.as_format_2()?, Lists::Open);
+    let write = |contents: &C| format_3::write(contents, Purpose::Comparing);
     let pair = [write(original)?, write(loaded)?];
-    let found = difference(pair.each_ref().map(|written| &written.bytes[HEADER..]));
+    let found = difference(pair.each_ref().map(Written::value));
     let Some((body, stop)) = found.map_err(|fault| unloadable(fault.into()))? else {
         return Ok(());
     };
-    Err(SaveError::Altered(Place::find(body, &stop).map_err(unloadable)?.to_string().into()))
+    Err(SaveError::Altered(Place::find(body, &stop).map_err(unloadable)?.words()))
 }
 
 fn unloadable(error: LoadError) -> SaveError {
-    match error {
-        LoadError::TooDeep => SaveError::TooDeep,
-        other => SaveError::Unloadable(Box::new(other)),
-    }
+    SaveError::Unloadable(Box::new(error))
 }

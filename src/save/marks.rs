@@ -1,15 +1,32 @@
 //! Postcard, with marks where it would lose track: at a field that is skipped, and in a list or a
-//! map of unknown length, such as `flatten` makes. Anything else comes out as postcard has it.
+//! map of unknown length, such as `flatten` makes. Hash maps and sets are sorted. Anything else comes out as
+//! postcard has it.
 
+use alloc::vec::Vec;
 use core::fmt::Display;
 
-use postcard::{Error, Result, ser_flavors::Flavor};
-use serde::ser::{self, Serialize, Serializer};
+use postcard::{Error, Result};
+use serde::ser::{self, Serialize, SerializeMap, SerializeSeq, Serializer};
 
-pub(super) struct Marking<F: Flavor> {
-    pub postcard: postcard::Serializer<F>,
-    /// Off, it gives the checksums that format 1's replays hold.
-    pub marks_skips: bool,
+use super::checksum::{Digest, Entry};
+use crate::cbor::{
+    exact_len,
+    type_name::{is_field, is_hashed},
+};
+
+pub(super) struct Marking<'d> {
+    pub postcard: postcard::Serializer<Digest<'d>>,
+    pub stream: Stream,
+}
+
+/// Whose checksums it gives. The first two are for replays of those formats.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stream {
+    /// With no mark for a skipped field, and no sorting.
+    Format1,
+    /// With no sorting.
+    Format2,
+    Sorted,
 }
 
 /// Goes before the name of a skipped field.
@@ -37,14 +54,14 @@ macro_rules! fixed {
 
 type Name = &'static str;
 
-impl<'a, F: Flavor> Serializer for &'a mut Marking<F> {
+impl<'a, 'd> Serializer for &'a mut Marking<'d> {
     type Ok = ();
     type Error = Error;
-    type SerializeSeq = Items<'a, F>;
+    type SerializeSeq = Items<'a, 'd>;
     type SerializeTuple = Self;
     type SerializeTupleStruct = Self;
     type SerializeTupleVariant = Self;
-    type SerializeMap = Items<'a, F>;
+    type SerializeMap = Entries<'a, 'd>;
     type SerializeStruct = Self;
     type SerializeStructVariant = Self;
 
@@ -116,7 +133,7 @@ impl<'a, F: Flavor> Serializer for &'a mut Marking<F> {
     }
 
     #[inline]
-    fn serialize_seq(self, len: Option<usize>) -> Result<Items<'a, F>> {
+    fn serialize_seq(self, len: Option<usize>) -> Result<Items<'a, 'd>> {
         if len.is_some() {
             self.postcard.serialize_seq(len)?;
         }
@@ -124,14 +141,33 @@ impl<'a, F: Flavor> Serializer for &'a mut Marking<F> {
     }
 
     #[inline]
-    fn serialize_map(self, len: Option<usize>) -> Result<Items<'a, F>> {
-        self.serialize_seq(len)
+    fn serialize_map(self, len: Option<usize>) -> Result<Entries<'a, 'd>> {
+        Entries::new(self, len, len.is_none())
+    }
+
+    #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<()> {
+        let mut items = items.into_iter();
+        let mut list = Entries::new(self, exact_len(&items), is_hashed::<I>())?;
+        items.try_for_each(|item| list.serialize_key(&item))?;
+        list.end()
+    }
+
+    #[inline]
+    fn collect_map<K: Serialize, V: Serialize, I: IntoIterator<Item = (K, V)>>(
+        self,
+        entries: I,
+    ) -> Result<()> {
+        let mut entries = entries.into_iter();
+        let mut map = Entries::new(self, exact_len(&entries), is_hashed::<I>())?;
+        entries.try_for_each(|(key, value)| map.serialize_entry(&key, &value))?;
+        map.end()
     }
 }
 
 macro_rules! members {
     ($($kind:ident $method:ident $($key:ident)?;)*) => {$(
-        impl<F: Flavor> ser::$kind for &mut Marking<F> {
+        impl ser::$kind for &mut Marking<'_> {
             type Ok = ();
             type Error = Error;
 
@@ -141,7 +177,7 @@ macro_rules! members {
             }
 
             $(fn skip_field(&mut self, $key: Name) -> Result<()> {
-                if self.marks_skips { (SKIPPED, $key).serialize(&mut **self) } else { Ok(()) }
+                if self.stream == Stream::Format1 { Ok(()) } else { (SKIPPED, $key).serialize(&mut **self) }
             })?
 
             #[inline]
@@ -161,19 +197,19 @@ members! {
 }
 
 /// A list or a map. Without a count, a 1 goes before each item and a 0 after the last.
-pub(super) struct Items<'a, F: Flavor> {
-    to: &'a mut Marking<F>,
+pub(super) struct Items<'a, 'd> {
+    to: &'a mut Marking<'d>,
     counted: bool,
 }
 
-impl<F: Flavor> Items<'_, F> {
+impl Items<'_, '_> {
     #[inline]
     fn mark(&mut self, more: bool) -> Result<()> {
         if self.counted { Ok(()) } else { self.to.serialize_bool(more) }
     }
 }
 
-impl<F: Flavor> ser::SerializeSeq for Items<'_, F> {
+impl SerializeSeq for Items<'_, '_> {
     type Ok = ();
     type Error = Error;
 
@@ -189,48 +225,62 @@ impl<F: Flavor> ser::SerializeSeq for Items<'_, F> {
     }
 }
 
-impl<F: Flavor> ser::SerializeMap for Items<'_, F> {
+/// A map, or a set as one with no values.
+pub(super) struct Entries<'a, 'd> {
+    items: Items<'a, 'd>,
+    /// Whether entries other than fields may be a hash map's. Serde hides the type of one that it writes
+    /// among fields, for `flatten` or `tag`.
+    may_be_hashed: bool,
+    /// Those since the last field, which wait to be sorted.
+    held: Vec<Entry>,
+}
+
+impl<'a, 'd> Entries<'a, 'd> {
+    #[inline]
+    fn new(to: &'a mut Marking<'d>, len: Option<usize>, may_be_hashed: bool) -> Result<Self> {
+        Ok(Self { items: to.serialize_seq(len)?, may_be_hashed, held: Vec::new() })
+    }
+
+    #[inline]
+    fn release(&mut self) {
+        if !self.held.is_empty() {
+            self.items.to.postcard.output.release(&self.held);
+            self.held.clear();
+        }
+    }
+}
+
+impl SerializeMap for Entries<'_, '_> {
     type Ok = ();
     type Error = Error;
 
     #[inline]
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
-        ser::SerializeSeq::serialize_element(self, key)
+        if is_field::<T>() {
+            self.release();
+            self.may_be_hashed = true;
+        }
+        if is_field::<T>() || !self.may_be_hashed || self.items.to.stream != Stream::Sorted {
+            return self.items.serialize_element(key);
+        }
+        if self.held.is_empty() {
+            self.items.to.postcard.output.hold();
+        }
+        let start = self.items.to.postcard.output.place();
+        self.items.serialize_element(key)?;
+        let key = start + usize::from(!self.items.counted)..self.items.to.postcard.output.place();
+        self.held.push(Entry { start, key });
+        Ok(())
     }
 
     #[inline]
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        value.serialize(&mut *self.to)
+        value.serialize(&mut *self.items.to)
     }
 
     #[inline]
     fn end(mut self) -> Result<()> {
-        self.mark(false)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use alloc::vec::Vec;
-
-    use postcard::ser_flavors::AllocVec;
-
-    use super::*;
-
-    fn bytes(write: impl FnOnce(&mut Marking<AllocVec>) -> Result<()>) -> Vec<u8> {
-        let postcard = postcard::Serializer { output: AllocVec::new() };
-        let mut to = Marking { postcard, marks_skips: true };
-        write(&mut to).unwrap();
-        to.postcard.output.finalize().unwrap()
-    }
-
-    // Checksums are promised, so these bytes must never change.
-    #[test]
-    fn only_a_list_or_a_map_of_unknown_length_has_marks() {
-        let uncounted = || [7u8, 8].into_iter().filter(|_| true);
-        assert_eq!(bytes(|to| to.collect_seq([7u8, 8])), [2, 7, 8]);
-        assert_eq!(bytes(|to| to.collect_seq(uncounted())), [1, 7, 1, 8, 0]);
-        assert_eq!(bytes(|to| to.collect_map(uncounted().zip([5u8, 6]))), [1, 7, 5, 1, 8, 6, 0]);
-        assert_eq!(bytes(|to| to.collect_str(&42)), [2, b'4', b'2']);
+        self.release();
+        self.items.end()
     }
 }

@@ -1,18 +1,13 @@
-//! Naming a place in format 2's contents: the entity or the recipe, and the field.
+//! Naming a place in a file's CBOR: the entity or the recipe, and the field.
 
-use alloc::{
-    format,
-    string::{String, ToString},
-    vec::Vec,
-};
-use core::fmt;
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 
-use serde::{Deserialize, de::IgnoredAny};
+use serde::Deserialize;
 
 use super::error::LoadError;
 use crate::{
     EntityId,
-    cbor::{Reader, Step},
+    cbor::{Cursor, Item, Reader, Renames, Step, brief, clip},
 };
 
 pub(super) struct Place {
@@ -25,8 +20,8 @@ pub(super) struct Place {
 
 impl Place {
     /// The place in `body` that `stop` has just read.
-    pub fn find(body: &[u8], stop: &Reader<'_>) -> Result<Self, LoadError> {
-        let path = Reader::new(body).path_to(stop)?;
+    pub fn find(body: &[u8], stop: &Cursor<'_>) -> Result<Self, LoadError> {
+        let path = Cursor::new(body).path_to(stop)?;
         let (entity, owner, rest) = match skip("start", &path) {
             [list, entity, rest @ ..] if list.key == "entities" => {
                 let (id, owner) = name_entity(entity);
@@ -47,16 +42,14 @@ impl Place {
     }
 
     pub fn unreadable(self, cause: String) -> LoadError {
-        LoadError::Unreadable { entity: self.entity, place: self.to_string(), cause }
+        LoadError::Unreadable { entity: self.entity, place: self.words().into(), cause }
     }
-}
 
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.keys.join(".").as_str(), &self.owner) {
-            ("", owner) => f.write_str(owner.as_deref().unwrap_or("the battle")),
-            (field, Some(owner)) => write!(f, "`{field}` of {owner}"),
-            (field, None) => write!(f, "`{field}`"),
+    pub fn words(&self) -> Box<str> {
+        match (clip(self.keys.join("."), 160).as_str(), &self.owner) {
+            ("", owner) => owner.as_deref().unwrap_or("the battle").into(),
+            (field, Some(owner)) => format!("`{field}` of {owner}").into(),
+            (field, None) => format!("`{field}`").into(),
         }
     }
 }
@@ -69,27 +62,24 @@ fn skip<'a, 'de>(key: &str, path: &'a [Step<'de>]) -> &'a [Step<'de>] {
     }
 }
 
+/// It reads no further than the name, since the bytes may end soon after.
 fn name_entity(entity: &Step<'_>) -> (Option<EntityId>, String) {
-    #[derive(Deserialize)]
-    struct Entity {
-        id: EntityId,
-        body: Body,
-    }
-
-    #[derive(Deserialize)]
-    struct Body {
-        name: String,
-    }
-
-    match Entity::deserialize(&mut { entity.value }) {
-        Ok(Entity { id, body }) => (Some(id), format!("{id} ({})", body.name)),
-        Err(_) => (None, format!("the entity at index {}", entity.key)),
+    let id = entity.value.field("id").and_then(read::<EntityId>);
+    let name = entity.value.field("body").and_then(|body| read::<&str>(body.field("name")?));
+    match id.zip(name) {
+        Some((id, name)) => (Some(id), format!("{id} ({})", brief(name))),
+        None => (None, format!("the entity at index {}", entity.key)),
     }
 }
 
 fn name_recipe(recipe: &Step<'_>) -> String {
-    match <(&str, IgnoredAny)>::deserialize(&mut { recipe.value }) {
-        Ok((key, _)) => format!("recipe {key:?}"),
-        Err(_) => format!("the recipe at index {}", recipe.key),
+    let mut pair = recipe.value;
+    match pair.item().and_then(|_| pair.item()) {
+        Ok(Item::Text(key)) => format!("recipe {:?}", brief(key)),
+        _ => format!("the recipe at index {}", recipe.key),
     }
+}
+
+fn read<'de, T: Deserialize<'de>>(at: Cursor<'de>) -> Option<T> {
+    T::deserialize(&mut Reader::new(at, Renames::default())).ok()
 }

@@ -1,13 +1,15 @@
 //! Recording a battle.
 
-use alloc::vec::Vec;
 use core::ops::Deref;
 
 use super::{
     Savable,
+    check::Check,
     error::SaveError,
     replay::{Replay, ReplayError},
-    step::{Command, Step},
+    replay_form::Legend,
+    shapes::Shapes,
+    step::{Command, Step, Steps},
 };
 use crate::{
     Action, BattleEngine, EntityId, Outcome, Progress, Sink,
@@ -20,36 +22,61 @@ const SMALL: usize = 64;
 /// A battle that keeps a [`Replay`] of itself. It is driven like a [`BattleEngine`], and
 /// dereferences to one for reading.
 ///
-/// It takes a checksum after every step. A checksum reads every entity, so past 64 entities it
+/// It takes a check of the state after every step. A check reads every entity, so past 64 entities it
 /// takes one in as many steps as there are entities, and one after the last step.
 ///
 /// Needs the feature `serde`. Guide: [Replays](crate::guide::replays).
 #[derive(Clone, Debug)]
 pub struct Recorder<R: Savable> {
     battle: BattleEngine<R>,
-    /// A failed checksum spoils the recording, and the game goes on.
-    replay: Result<Replay<R>, SaveError>,
-    /// Steps since the last checksum that was due.
+    recording: Recording<R>,
+}
+
+#[derive(Clone, Debug)]
+struct Recording<R: Savable> {
+    start: BattleEngine<R>,
+    /// A check that fails spoils them, and the game goes on.
+    steps: Result<Steps<R>, SaveError>,
+    shapes: Shapes,
+    /// Steps since the last check that was due.
     unchecked: usize,
+}
+
+impl<R: Savable> Recording<R> {
+    fn new(start: BattleEngine<R>) -> Self {
+        Self { start, steps: Ok(Steps::default()), shapes: Shapes::default(), unchecked: 0 }
+    }
+
+    /// Adds a step, which has left `battle` as it is.
+    fn note(&mut self, command: Option<Command<R>>, battle: &BattleEngine<R>) {
+        let Ok(steps) = &mut self.steps else { return };
+
+        let entities = battle.roster.count_present();
+        let due = entities <= SMALL || self.unchecked + 1 >= entities;
+        self.unchecked = if due { 0 } else { self.unchecked + 1 };
+        match due.then(|| Check::of(battle, &mut self.shapes, &[])).transpose() {
+            Ok(check) => steps.push(Step { command, check }),
+            Err(error) => self.steps = Err(error),
+        }
+    }
 }
 
 impl<R: Savable> Recorder<R> {
     /// Records from here on, which may be the middle of a fight.
     pub fn new(battle: BattleEngine<R>) -> Self {
-        Self {
-            replay: Ok(Replay { start: battle.clone(), steps: Vec::new() }),
-            battle,
-            unchecked: 0,
-        }
+        Self { recording: Recording::new(battle.clone()), battle }
     }
 
-    /// Goes on recording from the end of `replay`, which it plays first to get there.
+    /// Goes on recording from the end of `replay`, which it plays first to get there. It takes each check
+    /// afresh, so they are those of the present version of the game.
     ///
     /// # Errors
     ///
     /// As for [`Replay::play`].
     pub fn resume(replay: Replay<R>) -> Result<Self, ReplayError> {
-        Ok(Self { battle: replay.play(&mut ())?, replay: Ok(replay), unchecked: 0 })
+        let mut recording = Recording::new(replay.start.clone());
+        let battle = replay.play_and(&mut (), |command, battle| recording.note(command, battle))?;
+        Ok(Self { battle, recording })
     }
 
     /// As [`BattleEngine::run`].
@@ -62,7 +89,7 @@ impl<R: Savable> Recorder<R> {
     pub fn step(&mut self, sink: &mut impl Sink<R>) -> Progress {
         if self.progress() == Progress::Ongoing {
             self.battle.step(sink);
-            self.note(None);
+            self.recording.note(None, &self.battle);
         }
         self.progress()
     }
@@ -78,7 +105,7 @@ impl<R: Savable> Recorder<R> {
         action: Action<R>,
         sink: &mut impl Sink<R>,
     ) -> Result<Progress, RefusalOf<R>> {
-        self.play(Command::By(entity, action), sink)
+        self.play(Command::By { entity, action }, sink)
     }
 
     /// As [`BattleEngine::intervene`], but a replay cannot hold a closure, so the change is a skill. It is
@@ -94,7 +121,7 @@ impl<R: Savable> Recorder<R> {
         sink: &mut impl Sink<R>,
         skill: R::Skill,
     ) -> Result<Progress, RefusalOf<R>> {
-        self.play(Command::Forced(entity, skill), sink)
+        self.play(Command::Forced { entity, skill }, sink)
     }
 
     /// Ends the battle at once, as for a forfeit.
@@ -120,7 +147,7 @@ impl<R: Savable> Recorder<R> {
             self.step(sink);
         }
         command.play(&mut self.battle, sink)?;
-        self.note(Some(command));
+        self.recording.note(Some(command), &self.battle);
         Ok(self.progress())
     }
 
@@ -130,23 +157,12 @@ impl<R: Savable> Recorder<R> {
     ///
     /// If one of the game's types failed to serialise along the way.
     pub fn replay(&self) -> Result<Replay<R>, SaveError> {
-        let mut replay = self.replay.clone()?;
-        if let Some(last) = replay.steps.last_mut().filter(|_| self.unchecked > 0) {
-            last.checksum = Some(self.battle.checksum()?);
+        let Recording { start, steps, mut shapes, unchecked } = self.recording.clone();
+        let mut steps = steps?;
+        if unchecked > 0 {
+            steps.check_last(Check::of(&self.battle, &mut shapes, &[])?);
         }
-        Ok(replay)
-    }
-
-    fn note(&mut self, command: Option<Command<R>>) {
-        let Ok(replay) = &mut self.replay else { return };
-
-        let entities = self.battle.roster.count_present();
-        let due = entities <= SMALL || self.unchecked + 1 >= entities;
-        self.unchecked = if due { 0 } else { self.unchecked + 1 };
-        match due.then(|| self.battle.checksum()).transpose() {
-            Ok(checksum) => replay.steps.push(Step { command, checksum }),
-            Err(error) => self.replay = Err(error),
-        }
+        Ok(Replay { start, legend: Some(Legend::new::<R>(&shapes)), steps })
     }
 }
 

@@ -2,21 +2,18 @@
 
 use alloc::vec::Vec;
 
-use serde::{Deserialize, Deserializer, Serialize, de::Error};
-
 use super::{
     Savable,
-    envelope::{Kind, REPLAY},
+    check::Check,
     error::{LoadError, SaveError},
-    file::{self, Contents},
-    form::BattleForm,
-    format_1, format_2,
-    step::{Pair, Step},
-    view::List,
+    file,
+    replay_form::Legend,
+    shapes::{PARTS, Shapes},
+    step::{Command, Steps},
 };
-use crate::{Battle, BattleEngine, Progress, Sink, keys};
+use crate::{Battle, BattleEngine, Progress, Sink};
 
-/// A battle's start and its commands, with checksums along the way. A
+/// A battle's start and its commands, with checks along the way. A
 /// [`Recorder`](crate::Recorder) makes one.
 ///
 /// Needs the feature `serde`. Guide: [Replays](crate::guide::replays).
@@ -38,15 +35,19 @@ use crate::{Battle, BattleEngine, Progress, Sink, keys};
 /// assert_eq!(replayed, played);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Serialize)]
-#[serde(bound = "")]
+#[derive(Clone, Debug)]
 pub struct Replay<R: Savable> {
     pub(super) start: BattleEngine<R>,
-    pub(super) steps: Vec<Step<R>>,
+    /// A replay of 0.1 has none, and its checks are checksums.
+    pub(super) legend: Option<Legend>,
+    pub(super) steps: Steps<R>,
 }
 
 impl<R: Savable> Replay<R> {
     /// Plays it back into `sink`, and returns the battle as the recording left it.
+    ///
+    /// It plays after any patch that changes no result. It always checks the library's own state, and the
+    /// game's data unless the patch has changed that data's fields.
     ///
     /// # Errors
     ///
@@ -54,8 +55,26 @@ impl<R: Savable> Replay<R> {
     /// [check](crate::Recorder) that fails. `sink` has the events up to and including it. A change
     /// of rules that alters only events, such as a telegraph, is no error.
     pub fn play(&self, sink: &mut impl Sink<R>) -> Result<BattleEngine<R>, ReplayError> {
+        self.play_and(sink, |_, _| {})
+    }
+
+    /// Plays it, and calls `after` with each step's command and the battle.
+    pub(super) fn play_and(
+        &self,
+        sink: &mut impl Sink<R>,
+        mut after: impl FnMut(Option<Command<R>>, &BattleEngine<R>),
+    ) -> Result<BattleEngine<R>, ReplayError> {
+        let renamed = self.legend.as_ref().map_or(Vec::new(), Legend::renamed::<R>);
+        let (mut shapes, mut is_patched) = (Shapes::default(), [false; PARTS]);
+        let mut agrees = |battle: &BattleEngine<R>, check: Check| {
+            let Some(legend) = &self.legend else { return battle.summed_to(check.number() as u64) };
+            Ok(Check::of(battle, &mut shapes, &renamed)?.agrees(check, |part| {
+                is_patched[part] = is_patched[part] || shapes.has_changed(part, &legend.shapes);
+                is_patched[part]
+            }))
+        };
         let mut battle = self.start.clone();
-        for step in &self.steps {
+        for step in self.steps.iter() {
             let played = match step.command {
                 Some(command) => command.play(&mut battle, sink).is_ok(),
                 None if battle.progress() != Progress::Ongoing => false,
@@ -64,15 +83,16 @@ impl<R: Savable> Replay<R> {
                     true
                 }
             };
-            if !(played && step.checksum.map_or(Ok(true), |sum| battle.sums_to(sum))?) {
+            if !(played && step.check.map_or(Ok(true), |check| agrees(&battle, check))?) {
                 return Err(ReplayError::at(&battle));
             }
+            after(step.command, &battle);
         }
         Ok(battle)
     }
 
-    /// Gives each command to its entity at the next prompt, and compares no checksums: for a game that has
-    /// been patched since. Before a change by the host, and at the end, it plays as many steps as the
+    /// Gives each command to its entity at the next prompt, and checks nothing: for a patch that
+    /// has changed results. Before a change by the host, and at the end, it plays as many steps as the
     /// recording did.
     ///
     /// # Errors
@@ -80,7 +100,7 @@ impl<R: Savable> Replay<R> {
     /// Names the turn at which a command is refused, or the battle ends with commands left.
     pub fn play_commands(&self, sink: &mut impl Sink<R>) -> Result<BattleEngine<R>, ReplayError> {
         let mut battle = self.start.clone();
-        for step in &self.steps {
+        for step in self.steps.iter() {
             let Some(command) = step.command else {
                 battle.step(sink);
                 continue;
@@ -132,7 +152,7 @@ pub enum ReplayError {
         /// Its round.
         round: u32,
     },
-    /// A checksum could not be taken.
+    /// A check could not be taken.
     #[error(transparent)]
     Checksum(#[from] SaveError),
 }
@@ -140,60 +160,5 @@ pub enum ReplayError {
 impl ReplayError {
     fn at<R: Savable>(battle: &Battle<R>) -> Self {
         Self::Diverged { turn: battle.turns(), round: battle.round() }
-    }
-}
-
-/// How a replay is read, with `S` for a step.
-#[derive(Deserialize)]
-#[serde(
-    deny_unknown_fields,
-    bound = "S: Deserialize<'de>",
-    rename = "Replay",
-    expecting = "a replay"
-)]
-struct ReplayForm<R: Savable, S> {
-    start: BattleForm<R>,
-    steps: Vec<S>,
-}
-
-impl<R: Savable, S: Into<Step<R>>> ReplayForm<R, S> {
-    fn restore(self) -> Result<Replay<R>, LoadError> {
-        let steps = self.steps.into_iter().map(S::into).collect();
-        Ok(Replay { start: self.start.restore()?, steps })
-    }
-}
-
-impl<'de, R: Savable> Deserialize<'de> for Replay<R> {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let form = keys::within_battle(|| ReplayForm::<R, Step<R>>::deserialize(from))?;
-        form.restore().map_err(Error::custom)
-    }
-}
-
-impl<R: Savable> Contents for Replay<R> {
-    type Rules = R;
-    const KIND: Kind = REPLAY;
-
-    fn battle(&self) -> &Battle<R> {
-        &self.start
-    }
-
-    fn as_format_2(&self) -> Result<impl Serialize, SaveError> {
-        #[derive(Serialize)]
-        struct ReplayView<Start, Steps> {
-            start: Start,
-            steps: Steps,
-        }
-
-        let pairs = self.steps.iter().map(|step| (step.command, step.checksum));
-        Ok(ReplayView { start: self.start.as_format_2()?, steps: List(pairs) })
-    }
-
-    fn from_format_1(body: &[u8]) -> Result<Self, LoadError> {
-        format_1::read::<R, ReplayForm<R, Step<R>>>(body)?.restore()
-    }
-
-    fn from_format_2(body: &[u8]) -> Result<Self, LoadError> {
-        format_2::read::<R, ReplayForm<R, Pair<R>>>(body)?.restore()
     }
 }

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     Battle, Outcome,
-    battle::state::{clock::Lifecycle, roster::fired::Fired},
+    battle::state::{clock::Lifecycle, maybe::Maybe, roster::fired::Fired},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -28,6 +28,8 @@ pub(super) enum Stage<Agenda, Extension, WithPlayers = NoExtension> {
     Scheduled(Agenda),
     Extended(Extension),
     WithPlayers(WithPlayers),
+    /// `Scheduled`, in a battle that began in 0.1 and has been saved since.
+    OldWaits(Agenda),
 }
 
 /// What format 3 adds, around the stage as it would otherwise be.
@@ -60,7 +62,8 @@ type WithPlayersForm<R> = WithPlayers<Stage<Agenda<R>, ExtensionForm<R>>, Player
 pub(super) struct StageForm<R: Savable> {
     pub lifecycle: Lifecycle,
     pub agenda: Option<Agenda<R>>,
-    fired: Vec<Fired>,
+    pub has_old_waits: bool,
+    pub fired: Vec<Fired>,
     carries: Vec<Carry>,
     players: Option<PlayersForm<R>>,
 }
@@ -69,25 +72,29 @@ pub(super) struct StageForm<R: Savable> {
 #[inline]
 pub(super) fn of<R: Savable>(battle: &Battle<R>, is_summed: bool) -> impl Serialize {
     match players::of(battle, is_summed) {
-        Some(players) => {
-            Stage::WithPlayers(WithPlayers { stage: extended::<R, NoExtension>(battle), players })
-        }
-        None => extended(battle),
+        Some(players) => Stage::WithPlayers(WithPlayers {
+            stage: extended::<R, NoExtension>(battle, is_summed),
+            players,
+        }),
+        None => extended(battle, is_summed),
     }
 }
 
 #[inline]
 fn extended<R: Savable, Players>(
     battle: &Battle<R>,
+    is_summed: bool,
 ) -> Stage<impl Serialize, impl Serialize, Players> {
     let (lifecycle, agenda, fired) =
         (battle.clock.lifecycle, agenda::of(battle), battle.roster.fired.all());
     let carries = agenda::carries(battle);
+    let has_old_waits =
+        !is_summed && battle.agenda.get().is_some_and(|agenda| agenda.has_old_waits);
     if fired.is_empty() && carries.clone().next().is_none() {
-        return plain(lifecycle, agenda);
+        return plain(lifecycle, agenda, has_old_waits);
     }
     Stage::Extended(Extension {
-        stage: plain(lifecycle, agenda),
+        stage: plain(lifecycle, agenda, has_old_waits),
         fired: List(fired.iter()),
         carries: List(carries),
     })
@@ -97,8 +104,10 @@ fn extended<R: Savable, Players>(
 fn plain<Agenda, Extension, Players>(
     lifecycle: Lifecycle,
     agenda: Option<Agenda>,
+    has_old_waits: bool,
 ) -> Stage<Agenda, Extension, Players> {
     match (agenda, lifecycle) {
+        (Some(agenda), _) if has_old_waits => Stage::OldWaits(agenda),
         (Some(agenda), _) => Stage::Scheduled(agenda),
         (None, Lifecycle::NotStarted) => Stage::NotStarted,
         (None, Lifecycle::Running) => Stage::Running,
@@ -109,16 +118,24 @@ fn plain<Agenda, Extension, Players>(
 
 impl<R: Savable, E: Into<Self>, P: Into<Self>> From<Stage<Agenda<R>, E, P>> for StageForm<R> {
     fn from(stage: Stage<Agenda<R>, E, P>) -> Self {
+        let has_old_waits = matches!(stage, Stage::OldWaits(_));
         let (lifecycle, agenda) = match stage {
             Stage::NotStarted => (Lifecycle::NotStarted, None),
             Stage::Running => (Lifecycle::Running, None),
             Stage::Prompt => (Lifecycle::Prompt, None),
             Stage::Over(outcome) => (Lifecycle::Over(outcome), None),
-            Stage::Scheduled(agenda) => (agenda.stage, Some(agenda)),
+            Stage::Scheduled(agenda) | Stage::OldWaits(agenda) => (agenda.stage, Some(agenda)),
             Stage::Extended(extension) => return extension.into(),
             Stage::WithPlayers(with_players) => return with_players.into(),
         };
-        Self { lifecycle, agenda, fired: Vec::new(), carries: Vec::new(), players: None }
+        Self {
+            lifecycle,
+            agenda,
+            has_old_waits,
+            fired: Vec::new(),
+            carries: Vec::new(),
+            players: None,
+        }
     }
 }
 

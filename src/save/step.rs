@@ -1,12 +1,19 @@
-//! One step of a replay.
+//! The steps of a replay.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+use alloc::vec::Vec;
+use core::{fmt, marker::PhantomData};
 
-use super::Savable;
+use serde::{
+    Deserialize, Deserializer, Serialize,
+    de::{DeserializeOwned, DeserializeSeed, Error, SeqAccess, Visitor},
+};
+
+use super::{Savable, check::Check};
 use crate::{
     Action, BattleEngine, EntityId, Outcome, Sink, Skill,
     battle::policy::legality::{Refusal, RefusalOf, TargetError},
     keys,
+    limits::MAX_LOAD_BYTES,
 };
 
 /// A call that a replay holds, other than `step`.
@@ -22,9 +29,15 @@ pub(super) enum Command<R: Savable> {
     Pick(EntityId),
 
     /// An entity's command.
-    By(EntityId, Action<R>),
+    By {
+        entity: EntityId,
+        action: Action<R>,
+    },
     /// A skill that the host performed as an entity.
-    Forced(EntityId, R::Skill),
+    Forced {
+        entity: EntityId,
+        skill: R::Skill,
+    },
     /// The host ended the battle.
     End(Outcome),
 }
@@ -38,13 +51,13 @@ impl<R: Savable> Command<R> {
             Self::Flee => Action::Flee,
             Self::Pass => Action::Pass,
             Self::Skill(skill) => Action::Skill(skill),
-            Self::Pick(_) | Self::By(..) | Self::Forced(..) | Self::End(_) => return None,
+            Self::Pick(_) | Self::By { .. } | Self::Forced { .. } | Self::End(_) => return None,
         })
     }
 
     /// Whether it answers a prompt. The host's calls can come at any time.
     pub fn is_an_answer(self) -> bool {
-        !matches!(self, Self::Forced(..) | Self::End(_))
+        !matches!(self, Self::Forced { .. } | Self::End(_))
     }
 
     pub fn play(
@@ -53,11 +66,11 @@ impl<R: Savable> Command<R> {
         sink: &mut impl Sink<R>,
     ) -> Result<(), RefusalOf<R>> {
         let (entity, action) = match self {
-            Self::By(entity, action) => (entity, action),
+            Self::By { entity, action } => (entity, action),
             Self::Pick(entity) => {
                 return battle.battle.pick(entity).then_some(()).ok_or(Refusal::NotAsked(entity));
             }
-            Self::Forced(entity, skill) => {
+            Self::Forced { entity, skill } => {
                 battle.entity(entity).ok_or(TargetError::Unknown(entity))?;
                 return battle.intervene(sink, |scene| {
                     _ = scene.as_entity(entity, |ctx| skill.perform(ctx))
@@ -86,30 +99,131 @@ pub(super) fn read_plan<'de, R: Savable, D: Deserializer<'de>>(
 }
 
 /// A command, or without one a call of `step`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, bound = "", expecting = "a step of a replay")]
 pub(super) struct Step<R: Savable> {
     pub command: Option<Command<R>>,
     /// The battle's after the step, if one was taken.
-    #[serde(serialize_with = "write_checksum", deserialize_with = "read_checksum")]
-    pub checksum: Option<u64>,
+    pub check: Option<Check>,
 }
 
-/// A step in format 2, where names would be most of a long replay.
-pub(super) type Pair<R> = (Option<Command<R>>, Option<u64>);
+/// A step of 0.1, in a format other than CBOR saves.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, bound = "", rename = "Step", expecting = "a step of a replay")]
+pub(super) struct OldStep<R: Savable> {
+    command: Option<Command<R>>,
+    #[serde(deserialize_with = "read_checksum")]
+    checksum: Option<Check>,
+}
 
-impl<R: Savable> From<Pair<R>> for Step<R> {
-    fn from((command, checksum): Pair<R>) -> Self {
-        Self { command, checksum }
+/// Either of those, in a format with names.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, bound = "", rename = "Step", expecting = "a step of a replay")]
+pub(super) struct AnyStep<R: Savable> {
+    command: Option<Command<R>>,
+    check: Option<Check>,
+    #[serde(default, deserialize_with = "read_checksum")]
+    checksum: Option<Check>,
+}
+
+/// A step in formats 2 and 3, where names would be most of a long replay.
+pub(super) type ShortStep<R> = (Option<Command<R>>, Option<u128>);
+
+impl<R: Savable> From<OldStep<R>> for Step<R> {
+    fn from(OldStep { command, checksum }: OldStep<R>) -> Self {
+        Self { command, check: checksum }
     }
 }
 
-/// As little-endian bytes, since not every reader of JSON or TOML has 64 bits. All zeros is none.
-fn write_checksum<S: Serializer>(checksum: &Option<u64>, to: S) -> Result<S::Ok, S::Error> {
-    checksum.unwrap_or(0).to_le_bytes().serialize(to)
+impl<R: Savable> From<AnyStep<R>> for Step<R> {
+    fn from(AnyStep { command, check, checksum }: AnyStep<R>) -> Self {
+        Self { command, check: check.or(checksum) }
+    }
 }
 
-fn read_checksum<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u64>, D::Error> {
-    keys::number(from)
-        .map(|bytes| Some(u64::from_le_bytes(bytes)).filter(|&checksum| checksum != 0))
+impl<R: Savable> From<ShortStep<R>> for Step<R> {
+    fn from((command, check): ShortStep<R>) -> Self {
+        Self { command, check: check.map(Check::from_number) }
+    }
+}
+
+/// Little-endian bytes. All zeros is none.
+fn read_checksum<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Check>, D::Error> {
+    let checksum = u64::from_le_bytes(keys::number(from)?);
+    Ok((checksum != 0).then(|| Check::from_number(checksum.into())))
+}
+
+/// A list of steps. In a long one most have no command or no check, and take no room for it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Steps<R: Savable> {
+    /// For each step, `COMMAND` and `CHECK` if it has them.
+    has: Vec<u8>,
+    commands: Vec<Command<R>>,
+    checks: Vec<Check>,
+}
+
+const COMMAND: u8 = 1;
+const CHECK: u8 = 2;
+
+impl<R: Savable> Steps<R> {
+    #[inline]
+    pub fn push(&mut self, Step { command, check }: Step<R>) {
+        self.has.push(command.map_or(0, |_| COMMAND) | check.map_or(0, |_| CHECK));
+        self.commands.extend(command);
+        self.checks.extend(check);
+    }
+
+    /// Gives a check to the last step, which has none.
+    pub fn check_last(&mut self, check: Check) {
+        if let Some(last) = self.has.last_mut() {
+            *last |= CHECK;
+            self.checks.push(check);
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Step<R>> + Clone {
+        let (mut commands, mut checks) =
+            (self.commands.iter().copied(), self.checks.iter().copied());
+        self.has.iter().map(move |has| Step {
+            command: if has & COMMAND == 0 { None } else { commands.next() },
+            check: if has & CHECK == 0 { None } else { checks.next() },
+        })
+    }
+}
+
+/// Steps that are read from a list of `S`.
+pub(super) struct StepsOf<R: Savable, S>(pub Steps<R>, PhantomData<S>);
+
+impl<'de, R: Savable, S: DeserializeOwned + Into<Step<R>>> Deserialize<'de> for StepsOf<R, S> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_seq(Self(Steps::default(), PhantomData))
+    }
+}
+
+impl<'de, R: Savable, S: DeserializeOwned + Into<Step<R>>> Visitor<'de> for StepsOf<R, S> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of steps")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        while items.next_element_seed(&mut self)?.is_some() {
+            if size_of_val(&*self.0.commands) > MAX_LOAD_BYTES {
+                return Err(Error::custom("its commands would take too much memory"));
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// Adds a step, which so does not count as a whole `S` toward what a load may cost.
+impl<'de, R: Savable, S: DeserializeOwned + Into<Step<R>>> DeserializeSeed<'de>
+    for &mut StepsOf<R, S>
+{
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        S::deserialize(from).map(|step| self.0.push(step.into()))
+    }
 }

@@ -1,11 +1,34 @@
-//! Reading a controller enum by its variant's name. Compact formats would number the variants.
+//! A controller enum, by its variant's name. Compact formats would number the variants.
 
 use alloc::string::String;
 use core::{fmt, marker::PhantomData};
 
-use serde::de::{Deserializer, Error, MapAccess, Visitor};
+use serde::{
+    Serialize, Serializer,
+    de::{Deserializer, Error, MapAccess, Visitor},
+    ser::SerializeMap,
+};
 
-use crate::battle::rules::Variants;
+use crate::{
+    Rules, battle::rules::Variants, cbor::brief, effects::named::Named, keys::mechanic::AsMechanic,
+};
+
+#[doc(hidden)]
+#[inline]
+pub fn write_variant<S: Serializer>(
+    name: &str,
+    inner: &impl Serialize,
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    let mut map = to.serialize_map(Some(1))?;
+    map.serialize_entry(name, &AsMechanic(inner))?;
+    map.end()
+}
+
+/// The present name of the variant that has, or once had, this one.
+pub(super) fn present_name<R: Rules>(name: &str) -> Option<&str> {
+    R::RENAMES.since(name).find(|name| R::Controller::NAMES.contains(name))
+}
 
 #[doc(hidden)]
 pub trait ReadVariant<'de>: Variants + Sized {
@@ -14,15 +37,15 @@ pub trait ReadVariant<'de>: Variants + Sized {
 }
 
 #[doc(hidden)]
-pub fn read_variant<'de, T: ReadVariant<'de>, D: Deserializer<'de>>(
+pub fn read_variant<'de, R: Rules, T: ReadVariant<'de>, D: Deserializer<'de>>(
     from: D,
 ) -> Result<T, D::Error> {
-    from.deserialize_map(OneEntry(PhantomData))
+    from.deserialize_map(OneEntry::<R, T>(PhantomData))
 }
 
-struct OneEntry<T>(PhantomData<T>);
+struct OneEntry<R, T>(PhantomData<(R, T)>);
 
-impl<'de, T: ReadVariant<'de>> Visitor<'de> for OneEntry<T> {
+impl<'de, R: Rules, T: ReadVariant<'de>> Visitor<'de> for OneEntry<R, T> {
     type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -34,16 +57,16 @@ impl<'de, T: ReadVariant<'de>> Visitor<'de> for OneEntry<T> {
     fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<T, M::Error> {
         let name: String = map.next_key()?.ok_or_else(|| Error::invalid_length(0, &self))?;
         let unknown = || {
-            Error::custom(format_args!(
-                "unknown controller `{name}`, expected one of {:?}",
-                T::NAMES
-            ))
+            let (name, known) = (brief(&name), T::NAMES);
+            Error::custom(format_args!("unknown controller `{name}`, expected one of {known:?}"))
         };
-        let controller = T::read(&name, &mut map).ok_or_else(unknown)??;
+        let read = present_name::<R>(&name).and_then(|name| T::read(name, &mut map));
+        let controller = read.ok_or_else(unknown)??;
         match map.next_key::<String>()? {
             None => Ok(controller),
             Some(second) => Err(Error::custom(format_args!(
-                "an entity has one controller, not `{name}` and `{second}`"
+                "an entity has one controller, not `{name}` and `{}`",
+                brief(second)
             ))),
         }
     }

@@ -1,6 +1,6 @@
 //! `save` gives a file that loads with the same values, or it fails and says where.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use miniboss::{limits::MAX_NESTING, *};
 use serde::{
@@ -86,7 +86,7 @@ fn a_replay_from_before_skipped_fields_were_marked_is_checked_as_it_was_written(
     let mut battle = duel(Game, (), Loot { gold: Some(5), gems: None });
     let start = serde_json::to_value(&battle).unwrap();
     battle.step(&mut ());
-    let unmarked = twox_hash::XxHash64::oneshot(0, &postcard::to_allocvec(&battle).unwrap());
+    let unmarked = twox_hash::XxHash64::oneshot(0, &tamper::as_first_written(&battle));
     assert_ne!(battle.checksum(), Ok(unmarked));
     let plays = |checksum: u64| {
         let step = serde_json::json!({ "command": null, "checksum": checksum.to_le_bytes() });
@@ -129,9 +129,42 @@ fn what_formats_with_names_often_lose_is_kept() {
 }
 
 #[test]
-fn hashed_collections_save_though_they_come_back_in_another_order() {
-    version!(Game, HashMap<u32, HashSet<u32>>, ());
-    assert_eq!(round_trip(Game, (0..20).map(|key| (key, (0..key).collect())).collect()), 3);
+fn equal_hash_maps_and_sets_give_equal_checksums_keys_and_saves_and_their_replays_play() {
+    saved! {
+        struct Hashed { sets: HashMap<u32, HashSet<u32>>, flat: Loose<HashMap<String, u32>>, tagged: Kind }
+        struct Sorted { sets: BTreeMap<u32, BTreeSet<u32>>, flat: Loose<BTreeMap<String, u32>>, tagged: Kind }
+        struct Loose<T> { before: u8, #[serde(flatten)] items: T, after: u8 }
+        #[serde(tag = "kind")] enum Kind { #[default] Poor, Rich(HashMap<String, u32>) }
+    }
+    version!(Game, (), Hashed);
+    version!(InOrder, (), Sorted);
+    // Each has a hasher of its own, and so an order.
+    macro_rules! filled {
+        ($kind:ident, $last:expr) => {{
+            let items = || (0..20).map(|at| ((at * 7).to_string(), at.min($last)));
+            $kind {
+                sets: (0..20).map(|key| (key * 19, (0..key).collect())).collect(),
+                flat: Loose { before: 1, items: items().collect(), after: 2 },
+                tagged: Kind::Rich(items().collect()),
+            }
+        }};
+    }
+    let [one, two, other] = [19, 19, 18].map(|last| duel(Game, (), filled!(Hashed, last)));
+    assert_eq!((one.checksum(), one.position_key()), (two.checksum(), two.position_key()));
+    assert_eq!(one.checksum(), duel(InOrder, (), filled!(Sorted, 19)).checksum());
+    assert_ne!(one.checksum(), other.checksum());
+    let unflattened = || Hashed { sets: filled!(Hashed, 19).sets, ..Hashed::default() };
+    assert_eq!(
+        duel(Game, (), unflattened()).save().unwrap(),
+        duel(Game, (), unflattened()).save().unwrap()
+    );
+
+    let mut recorder = Recorder::new(one);
+    recorder.run(&mut ());
+    let mut replay = Replay::<Game>::load(&recorder.replay().unwrap().save().unwrap()).unwrap();
+    assert_eq!(replay.play(&mut ()).unwrap().checksum(), recorder.checksum());
+    replay.shared_mut().sets.get_mut(&19).unwrap().insert(5);
+    assert!(replay.play(&mut ()).is_err());
 }
 
 #[test]
@@ -149,14 +182,34 @@ fn data_may_hold_a_spawn_of_its_own_rules() {
 }
 
 #[test]
-fn a_type_that_reads_back_only_by_position_is_saved_in_format_1() {
-    saved! { struct OneWay { #[serde(rename(serialize = "g"))] gold: u32 } }
-    version!(Game, OneWay, ());
-    assert_eq!(round_trip(Game, OneWay { gold: 5 }), 1);
+fn a_spawn_with_no_data_may_be_flattened() {
+    #[derive(Clone, Debug, Serialize, Deserialize)]
+    struct Wave {
+        count: u8,
+        #[serde(flatten)]
+        spawn: Spawn<Stock>,
+    }
+    version!(Game, (), Vec<Wave>);
+    let spawn = reflect_miniboss().status(Guard, (), Lasts::Turns(2));
+    let battle = duel(Game, (), vec![Wave { count: 2, spawn }]);
+    let loaded = BattleEngine::<Game>::load(&battle.save().unwrap()).unwrap();
+    assert_eq!(format!("{:?}", loaded.shared()), format!("{:?}", battle.shared()));
+}
 
-    let recorder = Recorder::new(duel(Game, OneWay { gold: 5 }, ()));
-    let replay = Replay::<Game>::load(&recorder.replay().unwrap().save().unwrap()).unwrap();
-    assert_eq!(wardens_data(&replay.play(&mut ()).unwrap()).gold, 5);
+#[test]
+fn a_field_that_is_renamed_in_one_direction_is_named() {
+    saved! { struct OneWay { #[serde(default, rename(serialize = "lvl"))] level: u32 } }
+    version!(Game, (), OneWay);
+    let battle = duel(Game, (), OneWay { level: 5 });
+    for saved in [battle.save(), Recorder::new(battle).replay().unwrap().save()] {
+        let said = saved.unwrap_err().to_string();
+        assert!(
+            said.contains(
+                "`shared` cannot be read: it has `lvl`, which nothing reads, and lacks `level`"
+            ),
+            "{said}"
+        );
+    }
 }
 
 #[test]
@@ -235,14 +288,17 @@ fn a_type_that_cannot_be_written_is_an_error_and_the_game_goes_on() {
     fn refuse<S: Serializer>(_: &u8, _: S) -> Result<S::Ok, S::Error> {
         Err(serde::ser::Error::custom("no"))
     }
-    saved! { struct Handle(#[serde(serialize_with = "refuse")] u8); }
-    version!(Game, (), Handle);
-    let mut recorder = Recorder::new(duel(Game, (), Handle(0)));
-    assert_eq!(recorder.run(&mut ()), Some(Outcome::PartyWon));
-    assert_eq!(
-        (recorder.save(), recorder.replay().err()),
-        (Err(SaveError::Unserialisable), Some(SaveError::Unserialisable))
-    );
+    saved! { struct Handle { path: String, #[serde(serialize_with = "refuse")] file: u8 } }
+    version!(Game, Vec<Handle>, ());
+    // A large save is measured before it is written.
+    for len in [0, 2 << 20] {
+        let handle = Handle { path: "x".repeat(len), file: 0 };
+        let mut recorder = Recorder::new(duel(Game, vec![handle], ()));
+        assert_eq!(recorder.run(&mut ()), Some(Outcome::PartyWon));
+        let errors = [recorder.save().unwrap_err(), recorder.replay().unwrap_err()];
+        let places = ["`data.0.file` of entity 1 (Warden)", "the battle"];
+        assert_eq!(errors, places.map(|place| SaveError::Unserialisable(place.into())));
+    }
 }
 
 /// A save of a game with no shared data, with `value` put in for some.
@@ -264,9 +320,11 @@ fn nesting_is_limited_on_writing_and_on_reading() {
     // The battle is a level too.
     let deepest = MAX_NESTING - 1;
     let format = |depth| duel(Game, (), tree(depth)).save().map(|bytes| bytes[4]);
-    assert_eq!(
-        [deepest, deepest + 1, 4 * MAX_NESTING - 1, 4 * MAX_NESTING].map(format),
-        [Ok(3), Ok(1), Ok(1), Err(SaveError::TooDeep)]
+    assert_eq!(format(deepest), Ok(3));
+    let error = format(deepest + 1).unwrap_err().to_string();
+    assert!(
+        error.starts_with("`shared.0.0.0") && error.ends_with("…` is nested more than 512 deep"),
+        "{error}"
     );
     let load = |depth| BattleEngine::<Game>::load(&with_shared(&lists(depth))).map(drop);
     assert_eq!(load(deepest), Ok(()));

@@ -119,6 +119,30 @@ fn a_bare_number_is_no_ratio_outside_a_battle_from_a_compact_format() {
     }
 }
 
+#[test]
+fn a_battle_in_a_games_tag_enum_says_that_it_is_text() {
+    let boss = shielded_miniboss().status(Shield, 5, Lasts::Forever);
+    let battle = Setup::new(Stock, [boss], [reflect_miniboss()]).start().unwrap();
+    let text = serde_json::to_string(&Tagged::Fight { inner: battle }).unwrap();
+    let read = |text: &str| serde_json::from_str::<Tagged<BattleEngine<Stock>>>(text);
+
+    let bare = text.replace(r#""spread":"0%""#, r#""spread":20"#);
+    let format = r#""format":"text 3""#;
+    let format_last = bare
+        .replace(&format!("{format},"), "")
+        .replace(r#""recipes""#, &format!(r#"{format},"recipes""#));
+    for edited in [bare, format_last] {
+        let error = read(&edited).map(drop).unwrap_err().to_string();
+        assert!(error.contains("`spread` to be a percentage in quotes"), "{error}");
+    }
+
+    let Ok(Tagged::Fight { inner }) = read(&text.replace(r#""state":5"#, r#""state":200.0"#))
+    else {
+        panic!("a whole float was refused");
+    };
+    assert_eq!(inner.entity(EntityId::new(0)).unwrap().status(Shield), Some(200));
+}
+
 /// As Godot's JSON class rewrites it.
 fn with_floats(value: &mut Value) {
     match value {
@@ -136,6 +160,9 @@ fn survives_floats<T: Serialize + DeserializeOwned>(value: &T) {
     assert_ne!(rewritten, original);
     let read: T = serde_json::from_str(&rewritten.to_string()).unwrap();
     assert_eq!(serde_json::to_value(read).unwrap(), original);
+    let wrapped = |inner| json!({ "screen": "Fight", "inner": inner });
+    let read: Tagged<T> = serde_json::from_value(wrapped(rewritten)).unwrap();
+    assert_eq!(serde_json::to_value(read).unwrap(), wrapped(original));
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! The table in `docs/save-format.md`: what a patch to a game does to its players' saves.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use miniboss::*;
 use serde::{Deserialize, Serialize};
 
-use crate::versions::{duel, patched, saved, version, wardens_data};
+use crate::versions::{duel, message, opened, patched, refused, saved, version, wardens_data};
 
 saved! {
     struct Purse { gold: u32, gems: u32 }
@@ -13,10 +13,6 @@ saved! {
 }
 
 const PURSE: Purse = Purse { gold: 70_000, gems: 3 };
-
-fn message<T: std::fmt::Debug>(loaded: Result<T, LoadError>) -> String {
-    loaded.unwrap_err().to_string()
-}
 
 #[test]
 fn a_new_field_takes_its_default() {
@@ -47,14 +43,23 @@ fn fields_may_be_removed_reordered_or_renamed_with_an_alias() {
 }
 
 #[test]
-fn a_field_renamed_with_no_alias_loses_its_value() {
-    saved! { struct Later { #[serde(default)] coins: u32, gems: u32 } }
-    assert_eq!(patched!(PURSE, Purse => Later), Ok(Later { coins: 0, gems: 3 }));
-}
-
-#[test]
-fn the_members_of_a_tuple_go_by_position() {
-    assert_eq!(patched!((7, 1), (u64, u8) => (u8, u64)), Ok((7, 1)));
+fn a_tuples_members_go_by_their_types_and_plain_numbers_by_position() {
+    saved! {
+        struct Gold(u32);
+        struct Gems(u32);
+        struct Coins(u32);
+        struct Pair(Gold, Gems);
+        struct Swapped(Gems, Gold);
+    }
+    opened! {
+        numbers: (7, 1), (u64, u8) => (u8, u64), (7, 1);
+        swapped: (Gold(7), Gems(1)), (Gold, Gems) => (Gems, Gold), (Gems(1), Gold(7));
+        in_a_struct: Pair(Gold(7), Gems(1)), Pair => Swapped, Swapped(Gems(1), Gold(7));
+        in_lists: (vec![Gold(7)], 3, Gems(1)), (Vec<Gold>, u8, Gems) => (Option<Gems>, u8, Vec<Gold>), (Some(Gems(1)), 3, vec![Gold(7)]);
+        renamed: [Gold(7), Gold(1)], [Gold; 2] => [Coins; 2], [Coins(7), Coins(1)];
+        unwrapped: (Gold(7), Gems(1)), (Gold, Gems) => (u32, u32), (7, 1);
+        wrapped: (7, 1), (u32, u32) => (Gold, Gems), (Gold(7), Gems(1));
+    }
 }
 
 #[test]
@@ -137,21 +142,6 @@ fn a_type_that_cannot_hold_the_value_names_the_entity_and_the_field() {
 #[test]
 fn no_value_is_rounded_cut_or_taken_for_another_kind() {
     saved! { enum Bare { #[default] Thief } }
-    // One field is set at a time.
-    macro_rules! refused {
-        ($($field:ident: $value:expr, $old:ty => $new:ty;)*) => {
-            saved! {
-                struct Before { $($field: Option<$old>,)* }
-                struct Later { $($field: Option<$new>,)* }
-            }
-            let load = |before| patched!(before, Before => Later);
-            assert_eq!(load(Before::default()), Ok(Later::default()));
-            $(
-                let said = message(load(Before { $field: Some($value), ..Before::default() }));
-                assert!(said.starts_with(concat!("`data.", stringify!($field))), "{said}");
-            )*
-        };
-    }
     refused! {
         negative: -1, i32 => u32;
         huge: u128::MAX, u128 => u64;
@@ -243,15 +233,39 @@ fn a_zero_sized_type_changes_as_any_other() {
 }
 
 #[test]
-fn a_value_that_changes_its_shape_is_read_as_serde_reads_it() {
-    saved! { #[serde(default)] struct Later { gold: u32 } }
-    type Before = (Vec<u32>, Vec<u8>, Class, Ratio);
-    type After = (Purse, BTreeSet<u8>, Later, String);
-    let before = (vec![70_000, 3], vec![1, 1], Class::Thief(2), Ratio::ONE);
-    assert_eq!(
-        patched!(Some(before), Option<Before> => Option<After>),
-        Ok(Some((PURSE, BTreeSet::from([1]), Later { gold: 0 }, "100%".into())))
-    );
+fn a_value_is_not_read_in_another_shape() {
+    saved! {
+        #[serde(default)] struct Later { gold: u32 }
+        struct Badge;
+    }
+    refused! {
+        list: vec![70_000, 3], Vec<u32> => Purse, "invalid type: sequence";
+        tuple: (70_000, 3), (u32, u32) => Purse, "invalid type: sequence";
+        fields: PURSE, Purse => Vec<u32>, "invalid type: map";
+        pair: PURSE, Purse => (u32, u32), "invalid type: map";
+        set: vec![1, 2, 1], Vec<u8> => BTreeSet<u8>, "equal items";
+        hashed: vec![1, 1], Vec<u8> => HashSet<u8>, "equal items";
+        variant: Class::Thief(2), Class => Later, "`Thief`, which nothing reads";
+        unit: Class::Thief(2), Class => Badge, "invalid type: map";
+        text: Ratio::ONE, Ratio => String, "a ratio";
+        number: Badge, Badge => u32;
+    }
+}
+
+#[test]
+fn a_unit_struct_may_become_optional_and_back() {
+    saved! { struct Badge; }
+    assert_eq!(patched!(Badge, Badge => Option<Badge>), Ok(Some(Badge)));
+    version!(Optional, (), Option<Badge>);
+    version!(Required, (), Badge);
+    let load = |badge| BattleEngine::<Required>::load(&duel(Optional, (), badge).save().unwrap());
+    assert!(load(Some(Badge)).is_ok());
+    assert!(message(load(None)).starts_with("`shared` cannot be read"), "it would invent a badge");
+    opened! {
+        optional: vec![Badge], Vec<Badge> => Vec<Option<Badge>>, vec![Some(Badge)];
+        required: vec![Some(Badge)], Vec<Option<Badge>> => Vec<Badge>, vec![Badge];
+        set: vec![2, 1], Vec<u8> => BTreeSet<u8>, [1, 2].into();
+    }
 }
 
 /// A version of a game with a status, a controller and a skill of its own.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use miniboss::*;
 use proptest::prelude::any;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::{chaos::Choices, seeded::check};
 
@@ -95,11 +96,140 @@ fn a_game_attaches_its_tables_after_a_load_and_before_a_replay() {
 }
 
 #[test]
+fn after_a_new_field_a_replay_plays_and_resumes_and_still_notices_other_results() {
+    let mut recorder = Recorder::new(duel());
+    recorder.run(&mut ());
+    let load = |bytes: Vec<u8>, power| {
+        let mut replay = Replay::<second::Game>::load(&bytes).unwrap();
+        replay.shared_mut().powers = [power].into();
+        replay
+    };
+    let old = recorder.replay().unwrap().save().unwrap();
+    assert_eq!(turn(load(old.clone(), 7).play(&mut ())), 1);
+
+    let mut resumed = Recorder::resume(load(old, 6)).unwrap();
+    while resumed.run(&mut ()).is_none() {
+        resumed.submit(EntityId::new(0), Action::Attack(EntityId::new(1)), &mut ()).unwrap();
+    }
+    let mut whole = load(resumed.replay().unwrap().save().unwrap(), 6);
+    assert_eq!(whole.play(&mut ()).map(ending), Ok((Some(Outcome::PartyWon), 6)));
+    whole.shared_mut().weather = 1;
+    assert_eq!(turn(whole.play(&mut ())), 0, "the new field is checked from here on");
+}
+
+/// A version of a game whose Smith adds an item to its bag in round 2, which changes nothing else.
+macro_rules! smith {
+    ($module:ident: $shared:ty, $variants:tt => $forged:expr) => {
+        mod $module {
+            use super::*;
+
+            #[derive(Clone, Debug, Serialize, Deserialize)]
+            pub enum Item $variants
+
+            #[derive(Clone, Debug, Serialize, Deserialize)]
+            pub struct Smith;
+
+            impl Controller<Game> for Smith {
+                fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
+                    if ctx.round() == 2 {
+                        ctx.data_mut(ctx.id()).unwrap().push($forged);
+                    }
+                }
+            }
+
+            rules! {
+                pub struct Game {
+                    type Effects = Effects<(), (), ()>;
+                    enum Mind { Smith(Smith) }
+                    type Data = Vec<Item>;
+                    type Shared = $shared;
+                }
+            }
+        }
+    };
+}
+
+smith! { forge: (), { Nail, Axe { edge: u8 } } => Item::Axe { edge: 3 } }
+smith! { reordered: u8, { Saw, Axe { edge: i64 }, Nail } => Item::Axe { edge: 3 } }
+smith! { heavier: (), { Nail, Axe { edge: u8, weight: u8 } } => Item::Axe { edge: 3, weight: 9 } }
+smith! { renamed: (), { Nail, Hatchet { edge: u8 } } => Item::Hatchet { edge: 3 } }
+smith! { sharper: u8, { Nail, Axe { edge: u8 } } => Item::Axe { edge: 4 } }
+smith! { nailer: (), { Nail, Axe { edge: u8 } } => Item::Nail }
+
+#[test]
+fn data_is_checked_unless_its_own_shape_has_changed_even_in_a_value_that_comes_later() {
+    fn played<R: Savable>(bytes: &[u8]) -> Result<(), u64> {
+        let played = Replay::<R>::load(bytes).unwrap().play(&mut ());
+        if played.is_ok() { Ok(()) } else { Err(turn(played)) }
+    }
+    let [smith, rat] = [2, 1].map(|spd| Spawn::new("Someone", Stats::new(9, 1, 0, spd)));
+    let setup = Setup::new(forge::Game, [smith.controller(forge::Smith)], [rat]);
+    let mut recorder = Recorder::new(setup.start().unwrap());
+    recorder.run(&mut ());
+    let bytes = recorder.replay().unwrap().save().unwrap();
+
+    let same = [played::<reordered::Game>, played::<heavier::Game>, played::<renamed::Game>];
+    assert_eq!(same.map(|play| play(&bytes)), [Ok(()); 3]);
+    // The first has new shared data too, which excuses nothing in an entity's.
+    assert_eq!(
+        [played::<sharper::Game>, played::<nailer::Game>].map(|play| play(&bytes)),
+        [Err(3); 2]
+    );
+}
+
+#[test]
+fn a_check_covers_each_thing_that_the_library_owns() {
+    let hero = Spawn::new("Hero", Stats::new(200, 20, 2, 12)).status(Shield, 50, Lasts::Turns(9));
+    let setup = Setup::new(Stock, [hero], [summoner_miniboss(), reflect_miniboss()]);
+    let mut battle = setup.spread(Ratio::percent(20)).start().unwrap();
+    while battle.round() < 4 {
+        battle.step(&mut ());
+    }
+    let mut recorder = Recorder::new(battle);
+    recorder.step(&mut ());
+    let recorded = serde_json::to_value(recorder.replay().unwrap()).unwrap();
+    let plays = |path: &str, value| {
+        let mut replay = recorded.clone();
+        *replay["start"].pointer_mut(path).unwrap() = value;
+        serde_json::from_value::<Replay<Stock>>(replay).unwrap().play(&mut ()).is_ok()
+    };
+    assert!(plays("/entities/0/body/name", json!("Heroine")));
+    for (path, value) in [
+        ("/entities/2/body/hp", json!(1)),
+        ("/entities/1/body/stats/def", json!(1)),
+        ("/entities/0/body/statuses/Shield/state", json!(999)),
+        ("/entities/0/body/statuses/Shield/lasts", json!("Forever")),
+        ("/entities/1/claims/0/intent/times", json!(2)),
+        ("/entities/1/claims/0/intent/telegraph", json!("Fury")),
+        ("/entities/1/body/controller/Summoner/count", json!(5)),
+        ("/waiting", json!([2])),
+        ("/dice", json!({ "Seeded": [1, 2] })),
+    ] {
+        assert!(!plays(path, value), "{path}");
+    }
+}
+
+#[test]
+fn a_command_goes_to_its_own_entity_after_a_patch_has_changed_the_order() {
+    let [knight, mage] =
+        [5, 4].map(|spd| Spawn::new("Hero", Stats::new(30, 1, 0, spd)).controller(Player));
+    let setup = Setup::new(Stock, [knight, mage], [Spawn::new("Rat", Stats::new(30, 1, 0, 1))]);
+    let mut recorder = Recorder::new(setup.start().unwrap());
+    for (entity, action) in [(0, Action::Defend), (1, Action::Flee)] {
+        recorder.run(&mut ());
+        recorder.submit(EntityId::new(entity), action, &mut ()).unwrap();
+    }
+    let mut replay = serde_json::to_value(recorder.replay().unwrap()).unwrap();
+    replay["start"]["entities"][1]["body"]["stats"]["spd"] = 6.into();
+    let replay: Replay<Stock> = serde_json::from_value(replay).unwrap();
+    assert_eq!(turn(replay.play_commands(&mut ())), 1);
+}
+
+#[test]
 fn a_patched_game_plays_an_old_replay_by_its_commands() {
     let bytes = recorded().replay().unwrap().save().unwrap();
     let mut replay = Replay::<second::Game>::load(&bytes).unwrap();
     replay.shared_mut().powers = [6].into();
-    assert_eq!(turn(replay.play(&mut ())), 0);
     assert_eq!(replay.play_commands(&mut ()).map(ending), Ok((Some(Outcome::PartyWon), 6)));
 
     replay.shared_mut().powers = [7].into();
@@ -144,11 +274,10 @@ fn crowd(entities: usize, steps: usize, looks: bool) -> serde_json::Value {
     serde_json::to_value(loaded).unwrap()
 }
 
-/// The steps that have a checksum, counted from 1.
+/// The steps that have a check, counted from 1.
 fn checked(replay: &serde_json::Value) -> Vec<usize> {
-    let none = serde_json::to_value([0_u8; 8]).unwrap();
     let steps = replay["steps"].as_array().unwrap().iter().zip(1..);
-    steps.filter(|(step, _)| step["checksum"] != none).map(|(_, number)| number).collect()
+    steps.filter(|(step, _)| !step["check"].is_null()).map(|(_, number)| number).collect()
 }
 
 #[test]

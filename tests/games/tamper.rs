@@ -20,7 +20,12 @@ pub fn mend(bytes: &mut [u8]) {
     }
 }
 
-/// A file as the first release wrote it, but for its lists of the names in use, which are empty.
+/// A battle in postcard, with 1 for its `format`.
+pub fn as_first_written<R: Savable>(battle: &BattleEngine<R>) -> Vec<u8> {
+    [&[1], &postcard::to_allocvec(battle).unwrap()[1..]].concat()
+}
+
+/// A file of format 1, whose lists of the names in use are empty.
 pub fn format_1(magic: &[u8; 4], contents: &impl serde::Serialize) -> Vec<u8> {
     let contents = postcard::to_allocvec(contents).unwrap();
     let mut bytes = [magic, &[1, 0, 0, 0, 0, 0, 0, 0][..], &contents, &[0; FOOTER]].concat();

@@ -1,6 +1,7 @@
 //! The one type parameter that bundles a game's types.
 
 mod declare;
+pub(crate) mod renames;
 
 use core::fmt::{Debug, Display};
 
@@ -54,6 +55,12 @@ pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + '
     type Director: Director<Self>;
     /// What the game [asks](crate::Ctx::ask) outside a turn's own actions.
     type Question: Copy + Debug + PartialEq;
+
+    /// The old and the new name of each status, controller variant, schedule or mechanic's type that a
+    /// patch has renamed. [Old saves](crate::guide::save_format) then open with the new one.
+    const RENAMED: &'static [(&'static str, &'static str)] = &[];
+    /// The statuses and fields that a patch has removed. Old saves then open without them.
+    const RETIRED: &'static [&'static str] = &[];
 
     // What a battle keeps for the schedule.
     #[doc(hidden)]

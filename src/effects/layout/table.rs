@@ -67,7 +67,7 @@ impl Table {
 }
 
 /// `==` for constants, where slices do not have it.
-const fn same(left: &[u8], right: &[u8]) -> bool {
+pub(crate) const fn same(left: &[u8], right: &[u8]) -> bool {
     if left.len() != right.len() {
         return false;
     }

@@ -7,6 +7,9 @@ mod hourglass;
 #[allow(dead_code, reason = "one of its games is enough")]
 #[path = "../../../../../tests/games/mayhem.rs"]
 mod mayhem;
+#[allow(dead_code, reason = "its values come from the files")]
+#[path = "../../../../../tests/games/museum.rs"]
+mod museum;
 #[path = "../../../../../tests/games/pantry.rs"]
 mod pantry;
 #[path = "../../../../../tests/games/picks.rs"]
@@ -20,6 +23,7 @@ use chaos::{Chaos, Choices};
 use host_arm64::{digest, introduce};
 use hourglass::Hourglass;
 use miniboss::*;
+use museum::Museum;
 use pantry::Pantry;
 use picks::{PickPhases, PickRounds};
 
@@ -72,6 +76,10 @@ fn stored(name: &str, bytes: &[u8]) -> Fallible<String> {
         "planned.save" => resume::<Pantry>(BattleEngine::load(bytes)?),
         "timeline.save" => resume::<Hourglass>(BattleEngine::load(bytes)?),
         "timeline.replay" => resume::<Hourglass>(Replay::load(bytes)?.play(&mut Vec::new())?),
+        "values.save" => resume::<Museum>(BattleEngine::load(bytes)?),
+        "values.replay" => resume::<Museum>(Replay::load(bytes)?.play(&mut Vec::new())?),
+        // These test other crates' formats, and a depth that can no longer be saved.
+        _ if name.starts_with("slot") || name == "deep.save" => Ok("not played".into()),
         _ => Err(format!("the rules of {name} are not known here").into()),
     }
 }
