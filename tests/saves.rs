@@ -434,15 +434,7 @@ fn fuzz(tries: u32, huge: &[u8], files: fn(&Engine, &Replay<Chaos>) -> [Vec<u8>;
             files(&battle, &record(&mut choices, &mut Vec::new()).replay().unwrap());
         for (file, tries) in [(save, tries), (replay, tries / 10)] {
             for _ in 0..tries {
-                let mut bytes = file.clone();
-                for _ in 0..=choices.below(2) {
-                    let at = tamper::HEADER
-                        + choices.below((bytes.len() - tamper::HEADER) as u32) as usize;
-                    let patches: [&[u8]; 5] = [&[], &[0], &[1], &[choices.below(256) as u8], huge];
-                    let patch = patches[choices.below(5) as usize];
-                    bytes.splice(at..=at, patch.iter().copied());
-                }
-                tamper::mend(&mut bytes);
+                let bytes = tamper::altered(&file, huge, &mut choices);
                 loaded.set(loaded.get() + u32::from(tamper::load_and_play(&bytes)));
             }
         }
@@ -450,7 +442,7 @@ fn fuzz(tries: u32, huge: &[u8], files: fn(&Engine, &Replay<Chaos>) -> [Vec<u8>;
     assert!(loaded.get() > 200, "only {} altered files got as far as playing", loaded.get());
 }
 
-/// Most of format 2's bytes are names, so it takes more tries to alter as many values.
+/// Most of format 3's bytes are names, so it takes more tries to alter as many values.
 #[test]
 fn whatever_gets_past_the_integrity_check_is_refused_or_plays_on() {
     fuzz(240, &[0x1a, 255, 255, 255, 255], |battle, replay| {

@@ -4,7 +4,6 @@ use super::{Cause, Fault};
 use crate::limits::MAX_LOAD_BYTES;
 
 /// The bytes that may still be allocated, or gone over a second time.
-#[derive(Clone, Copy)]
 pub(crate) struct Budget(usize);
 
 /// What an allocator takes beside the contents of a string or a list.

@@ -65,7 +65,7 @@ impl<'a, 'de> Walk<'a, 'de> {
         match (self.old.item()?, self.new.item()?) {
             (Item::Table(olds), Item::Table(news)) => self.table(olds, news, is_buffered)?,
             (Item::Tuple { names: olds, len, .. }, Item::Tuple { names: news, .. }) => {
-                let olds = self.file.tuples.get(olds).filter(|names| names.len() == len);
+                let olds = self.file.notes.tuples.get(olds).filter(|names| names.len() == len);
                 self.tuple(at, olds.ok_or(Cause::Malformed)?, &self.tuples[news], is_buffered)?;
             }
             (Item::Some, Item::Some) => self.value(is_buffered)?,
@@ -129,7 +129,9 @@ impl<'a, 'de> Walk<'a, 'de> {
         news: &[&str],
         inside: bool,
     ) -> Result<(), Fault> {
-        if inside && olds != news && olds.len() == news.len() {
+        // Beside a flattened field, the reader has seen the tuple and followed it.
+        let moved = self.file.moves.binary_search_by_key(&at, |moved| moved.at);
+        if inside && moved.is_err() && olds != news && olds.len() == news.len() {
             let mut matching = Matching::new(olds, 0, self.file.renames, &mut self.budget)?;
             news.iter().try_for_each(|name| matching.next(name, &mut self.budget).map(drop))?;
             if matching.order().is_some() {
@@ -138,7 +140,7 @@ impl<'a, 'de> Walk<'a, 'de> {
                 ));
             }
         }
-        let moved = self.file.moves.binary_search_by_key(&at, |moved| moved.at);
+
         let Some(moved) = moved.ok().filter(|_| olds.len() == news.len()) else {
             return self.list([Some(olds.len()), Some(news.len())], inside);
         };
@@ -172,7 +174,7 @@ impl<'a, 'de> Walk<'a, 'de> {
         }
         dropped.retain(|&(key, _)| !self.file.renames.is_retired(text(key)));
         let Some(&(first, _)) = dropped.first() else { return Ok(()) };
-        let skipped = self.file.skipped_beside(text(first), &mut self.budget)?;
+        let skipped = self.file.notes.skipped_beside(text(first), &mut self.budget)?;
         let mut invented =
             Vec::from_iter(news.into_iter().filter(|&(key, _)| !skipped.contains(text(key))));
         if inside && is_struct {
@@ -195,7 +197,8 @@ fn rest<'a>(
     while at.more(&mut left) {
         let key = if is_table { at.skip()? } else { &[] };
         entries.push((key, *at));
-        budget.spend(at.skip()?.len() + 4 * size_of::<Entry<'_>>())?;
+        at.skip_within(budget)?;
+        budget.spend(4 * size_of::<Entry<'_>>())?;
     }
     Ok(entries)
 }

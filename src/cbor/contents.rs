@@ -62,7 +62,7 @@ impl<'de> Reader<'de> {
         names: Option<(usize, usize)>,
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        if names.is_some_and(|(index, _)| self.tuples.get(index).map(Vec::len) != left) {
+        if names.is_some_and(|(index, _)| self.notes.tuples.get(index).map(Vec::len) != left) {
             return Err(Cause::Malformed.into());
         }
         self.nested(|reader| {
@@ -152,7 +152,9 @@ impl<'de> MapAccess<'de> for Items<'_, 'de> {
 
     #[inline]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        self.reader.budget.spend(size_of::<S::Value>())?;
+        self.reader
+            .budget
+            .spend(size_of::<S::Value>().saturating_mul(self.reader.buffer_depth.max(1)))?;
         seed.deserialize(&mut *self.reader)
     }
 
@@ -182,7 +184,7 @@ impl Members<'_, '_> {
     /// Goes to the stored member for the type's next, which has this name.
     fn find(&mut self, names: usize, name: Name) -> Result<(), Fault> {
         let reader = &mut *self.reader;
-        let stored = &reader.tuples[names];
+        let stored = &reader.notes.tuples[names];
         let own = stored.len() - 1 - self.left.unwrap_or(0);
         let patched = match &mut self.patched {
             Some(patched) => patched,
@@ -192,7 +194,7 @@ impl Members<'_, '_> {
                 let (mut starts, mut end) = (Vec::new(), reader.at);
                 for _ in own..stored.len() {
                     starts.push(end);
-                    reader.budget.spend(end.skip()?.len())?;
+                    end.skip_within(&mut reader.budget)?;
                 }
                 self.patched.insert(Box::new(Patched { matching, starts, end }))
             }
@@ -289,7 +291,7 @@ impl<'de> Fields<'_, 'de> {
                 }
                 return Ok(Key::Name(key));
             }
-            self.reader.at.skip()?;
+            self.reader.at.skip_within(&mut self.reader.budget)?;
             if !self.reader.at.more(&mut self.left) {
                 return self.count();
             }
@@ -298,9 +300,7 @@ impl<'de> Fields<'_, 'de> {
 
     /// The names in `all` that the file does not have, and whether it is known to skip each.
     fn unseen(&mut self, unread: &str) -> Result<Vec<(Name, bool)>, Fault> {
-        let mut budget = self.reader.budget;
-        let skipped = self.reader.skipped_beside(unread, &mut budget)?;
-        self.reader.budget = budget;
+        let skipped = self.reader.notes.skipped_beside(unread, &mut self.reader.budget)?;
         let unseen =
             self.all.iter().zip(0..).filter(|&(_, at)| self.seen.unbounded_shr(at) & 1 == 0);
         Ok(unseen.map(|(&field, at)| (field, at < u64::BITS && skipped.contains(field))).collect())

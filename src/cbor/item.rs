@@ -7,7 +7,9 @@ use cbor4ii::core::{
     major, marker, types,
 };
 
-use super::{Cause, FRACTION_TAG, Fault, RATIO_EXPONENT, SOME_TAG, TUPLE_STRUCT_TAG, TUPLE_TAG};
+use super::{
+    Budget, Cause, FRACTION_TAG, Fault, RATIO_EXPONENT, SOME_TAG, TUPLE_STRUCT_TAG, TUPLE_TAG,
+};
 use crate::{limits::MAX_NESTING, ratio::Ratio};
 
 /// A whole value, or the head of one whose contents follow.
@@ -77,9 +79,28 @@ impl<'de> Cursor<'de> {
     /// Passes over a value, and gives its bytes.
     pub fn skip(&mut self) -> Result<&'de [u8], Fault> {
         let start = self.rest;
-        let head = self.item()?;
-        self.each_value(head, |_, value| value.skip().map(drop))?;
+        self.count()?;
         Ok(&start[..start.len() - self.rest.len()])
+    }
+
+    /// The same, at a cost. A file could otherwise have its every value passed over at every level.
+    pub(super) fn skip_within(&mut self, budget: &mut Budget) -> Result<&'de [u8], Fault> {
+        let start = self.rest;
+        let items = self.count()?;
+        let len = start.len() - self.rest.len();
+        budget.spend(items * SKIPPED_ITEM + len / 8)?;
+        Ok(&start[..len])
+    }
+
+    /// Passes over a value, and gives how many it holds, with itself.
+    fn count(&mut self) -> Result<usize, Fault> {
+        if let [0..ONE_BYTE, rest @ ..] = self.rest {
+            self.rest = rest;
+            return Ok(1);
+        }
+        let (head, mut count) = (self.item()?, 1);
+        self.each_value(head, |_, value| value.count().map(|inner| count += inner))?;
+        Ok(count)
     }
 
     /// Has `read` take each value under `head`, which has just been read. It is told a key that is text.
@@ -246,6 +267,9 @@ fn same(a: &[u8], b: &[u8]) -> bool {
         _ => a == b,
     }
 }
+
+/// What passing over an item costs: it takes about as long as to fill this many bytes of memory.
+const SKIPPED_ITEM: usize = 16;
 
 /// The head of an unsigned integer that is in the next byte. A lower head is its own value.
 const ONE_BYTE: u8 = 24;

@@ -10,6 +10,8 @@ mod buffered;
 mod compare;
 mod contents;
 mod item;
+mod notes;
+mod open;
 mod path;
 mod read;
 mod renames;
@@ -50,8 +52,6 @@ const SOME_TAG: u64 = 0x4d42;
 const TUPLE_TAG: u64 = SOME_TAG + 1;
 /// The same for a tuple struct or a tuple variant.
 const TUPLE_STRUCT_TAG: u64 = SOME_TAG + 2;
-/// The most members of a tuple that has names, which is also serde's longest array.
-const MAX_MEMBERS: usize = 32;
 
 /// Whether a serialiser or a deserialiser with this error is of this format. Serde has no way to ask.
 #[inline]

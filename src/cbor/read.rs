@@ -1,21 +1,19 @@
 //! Reading a value. A number reads as any type that holds it exactly, and as no other.
 
-use alloc::{collections::BTreeSet, string::ToString, vec::Vec};
+use alloc::{string::ToString, vec::Vec};
 use core::{iter, mem};
 
 use cbor4ii::core::{major, marker};
-use serde::{
-    Deserialize,
-    de::{
-        DeserializeSeed, Deserializer, EnumAccess, Error, IntoDeserializer, Unexpected,
-        VariantAccess, Visitor,
-        value::{BorrowedStrDeserializer, MapDeserializer},
-    },
+use serde::de::{
+    DeserializeSeed, Deserializer, EnumAccess, Error, IntoDeserializer, Unexpected, VariantAccess,
+    Visitor,
+    value::{BorrowedStrDeserializer, MapDeserializer},
 };
 
 use super::{
-    ALLOCATION, Budget, Cause, Fault, LISTED, MAX_MEMBERS, Move, NOTHING, RATIO, Renames,
+    ALLOCATION, Budget, Cause, Fault, LISTED, Move, NOTHING, RATIO, Renames,
     item::{Cursor, Item},
+    notes::StoredNotes,
     type_name::is_set,
 };
 use crate::limits::MAX_NESTING;
@@ -27,12 +25,11 @@ pub(crate) struct Reader<'de> {
     pub moves: Vec<Move>,
     /// The positions of the values that serde took whole, to read them by itself.
     pub(super) buffers: Vec<usize>,
+    /// How far into a buffer it is. Serde may copy a value once for each level.
+    pub(super) buffer_depth: usize,
     pub(super) budget: Budget,
     pub(super) renames: Renames,
-    /// The file's notes: the names of each kind of tuple's members.
-    pub(super) tuples: Vec<Vec<&'de str>>,
-    /// The file's notes: each kind of struct that it leaves fields out of, with whether each is written.
-    skipped: Vec<Vec<(&'de str, bool)>>,
+    pub(super) notes: StoredNotes<'de>,
     /// Whether it refuses what may be a misreading. Format 2 did not.
     pub(super) is_strict: bool,
     /// Whether it is asking a struct how many fields it has, and so is at no value.
@@ -52,52 +49,13 @@ impl<'de> Reader<'de> {
             at,
             moves: Vec::new(),
             buffers: Vec::new(),
+            buffer_depth: 0,
             budget: Budget::FULL,
             renames,
-            tuples: Vec::new(),
-            skipped: Vec::new(),
+            notes: StoredNotes::default(),
             is_strict: false,
             is_counting: false,
         }
-    }
-
-    /// Reads the notes of format 3, which come before its value.
-    pub fn read_notes(&mut self) -> Result<(), Fault> {
-        if self.at.list()? != Some(3) {
-            return Err(Cause::Malformed.into());
-        }
-        let is_empty = |at: &mut Cursor<'_>| at.take(major::ARRAY << 5);
-        if !is_empty(&mut self.at) {
-            self.tuples = Vec::deserialize(&mut *self)?;
-        }
-        if !is_empty(&mut self.at) {
-            self.skipped = Vec::deserialize(&mut *self)?;
-        }
-        if self.tuples.iter().any(|names| names.len() > MAX_MEMBERS) {
-            return Err(Cause::Malformed.into());
-        }
-
-        self.is_strict = true;
-        Ok(())
-    }
-
-    /// The fields that the file is known to leave out of a struct that has `key`.
-    pub(super) fn skipped_beside(
-        &self,
-        key: &str,
-        budget: &mut Budget,
-    ) -> Result<BTreeSet<&'de str>, Fault> {
-        let mut skipped = BTreeSet::new();
-        for fields in &self.skipped {
-            budget.spend(size_of_val(fields) + size_of_val(&**fields) + key.len())?;
-            if fields.contains(&(key, true)) {
-                for &(field, _) in fields.iter().filter(|&&(_, is_written)| !is_written) {
-                    budget.spend(ALLOCATION + field.len())?;
-                    skipped.insert(field);
-                }
-            }
-        }
-        Ok(skipped)
     }
 
     /// Runs `read` one level down.
@@ -206,9 +164,9 @@ impl<'de> Reader<'de> {
         let (mut ahead, mut items) = (self.at, Vec::new());
         let head = ahead.item()?;
         ahead.each_value(head, |_, value| {
-            let item = value.skip()?;
+            let item = value.skip_within(&mut self.budget)?;
             items.push(item);
-            self.budget.spend(item.len() + 2 * size_of_val(&item))
+            self.budget.spend(2 * size_of_val(&item))
         })?;
         items.sort_unstable();
         if items.is_sorted_by(|a, b| a != b) {
@@ -299,7 +257,10 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
             self.budget.spend(2 * size_of::<usize>())?;
             self.buffers.push(self.at.position());
         }
-        self.leniently(|reader| reader.visit_next(visitor))
+        self.buffer_depth += 1;
+        let value = self.leniently(|reader| reader.visit_next(visitor));
+        self.buffer_depth -= 1;
+        value
     }
 
     /// With `flatten`, serde asks for a map and buffers it. The writer did not know its length.
@@ -313,7 +274,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         if !self.is_counting {
-            self.at.skip()?;
+            self.at.skip_within(&mut self.budget)?;
         }
         visitor.visit_unit()
     }
@@ -493,7 +454,9 @@ impl<'de> VariantAccess<'de> for Variant<'_, 'de> {
     fn unit_variant(self) -> Result<(), Fault> {
         match self.contents {
             None => Ok(()),
-            Some(fields) if fields.is_at_struct() => fields.at.skip().map(drop),
+            Some(fields) if fields.is_at_struct() => {
+                fields.at.skip_within(&mut fields.budget).map(drop)
+            }
             Some(_) => Err(Fault::custom("it has contents, and its variant holds none")),
         }
     }

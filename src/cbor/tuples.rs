@@ -68,7 +68,7 @@ impl<'de> Matching<'de> {
         renames: Renames,
         budget: &mut Budget,
     ) -> Result<Self, Fault> {
-        let cost = names.iter().map(|name| 4 * name.len() + size_of::<Stored<'_>>()).sum();
+        let cost = names.iter().map(|name| 2 * name.len() + size_of::<Stored<'_>>()).sum();
         budget.spend(cost)?;
         let stored = names.iter().map(|&name| Stored { name, words: words(name), renames });
         Ok(Self {

@@ -9,6 +9,7 @@ mod file;
 mod form;
 mod format_1;
 mod format_3;
+mod hashing;
 mod invariants;
 mod marks;
 mod moved;

@@ -1,9 +1,13 @@
 //! A small file cannot ask for much memory or work, and a large one gets a short error.
 
 use miniboss::{limits::MAX_LOAD_BYTES, *};
+use proptest::prelude::any;
 
 use crate::{
-    tamper::{FOOTER, HEADER, mend},
+    chaos::Choices,
+    museum::Museum,
+    seeded::check,
+    tamper::{FOOTER, HEADER, altered, mend},
     versions::{duel, message, saved, version},
 };
 
@@ -11,7 +15,8 @@ saved! {
     #[serde(transparent)] struct Tree(Vec<Tree>);
     struct Unit;
     #[serde(default)] struct Large { cells: [[u64; 32]; 32] }
-    enum Payload { #[default] Nothing, Tree(Tree), Units(Vec<Unit>), Boxes(Vec<Box<Large>>), Slots(Vec<Option<Large>>) }
+    enum Payload { #[default] Nothing, Tree(Tree), Units(Vec<Unit>), Boxes(Vec<Box<Large>>), Slots(Vec<Option<Large>>), Loose(Loose) }
+    #[serde(untagged)] enum Loose { #[default] Nothing, List(Vec<Loose>) }
 }
 
 version!(Game, (), Payload);
@@ -78,6 +83,8 @@ fn a_byte_for_each_large_value_is_refused_within_the_limit() {
     let files = [
         list(b"Boxes", b"\xa0"),
         list(b"Slots", b"\xf6"),
+        // Serde copies its buffer at each level of an `untagged` enum.
+        replaced(&list(b"Loose", b"\xf7"), b"Loose", &[b"Loose", &[0x81; 400][..]].concat()),
         replaced(&save, b"\x67Nothing", &claims),
         format_1(&[&[4, 0xc0, 0x9a, 0x0c][..], &[0; 200_000]].concat()),
     ];
@@ -134,4 +141,26 @@ fn a_long_bad_name_gets_a_short_message() {
         let said = message(BattleEngine::<Stock>::load(&bytes));
         assert!(said.len() < 700, "{said:.700}");
     }
+}
+
+/// Alters `files` in one or two places. `load` says whether one opened, and some must.
+pub fn fuzz(files: &[&[u8]], load: impl Fn(&[u8]) -> bool) {
+    let loaded = std::cell::Cell::new(0);
+    check(20, any::<u64>(), |seed| {
+        let mut choices = Choices(seed);
+        for file in files.iter().cycle().take(100) {
+            let bytes = altered(file, &[0x1a, 255, 255, 255, 255], &mut choices);
+            loaded.set(loaded.get() + u32::from(load(&bytes)));
+        }
+    });
+    assert!(loaded.get() > 20, "only {} altered files opened", loaded.get());
+}
+
+#[test]
+fn whatever_gets_past_the_integrity_check_with_every_kind_of_value_is_refused_or_plays_on() {
+    let old = include_bytes!("../data/format-2/values.replay");
+    let new = Recorder::resume(Replay::<Museum>::load(old).unwrap()).unwrap().replay().unwrap();
+    fuzz(&[old, &new.save().unwrap()], |bytes| {
+        Replay::<Museum>::load(bytes).map(|replay| replay.play(&mut ())).is_ok()
+    });
 }

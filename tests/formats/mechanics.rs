@@ -2,7 +2,10 @@
 
 use miniboss::*;
 
-use crate::versions::{message, saved};
+use crate::{
+    hostile::fuzz,
+    versions::{message, saved},
+};
 
 const HERO: EntityId = EntityId::new(0);
 const BOSS: EntityId = EntityId::new(1);
@@ -205,4 +208,14 @@ fn a_replay_plays_after_a_reorder_from_before_or_after_the_claim() {
         let hp = replay.play(&mut ()).unwrap().entity(HERO).unwrap().hp();
         assert_eq!(hp, recorder.entity(HERO).unwrap().hp());
     }
+}
+
+#[test]
+fn whatever_gets_past_the_integrity_check_is_refused_or_plays_on_after_a_reorder() {
+    let mut battle = fight(phased().into());
+    (0..9).for_each(|_| _ = battle.step(&mut ()));
+    let save = battle.save().unwrap();
+    fuzz(&[&save], |bytes| {
+        BattleEngine::<Later>::load(bytes).map(|mut battle| battle.run(&mut ())).is_ok()
+    });
 }

@@ -50,12 +50,14 @@ fn a_tuples_members_go_by_their_types_and_plain_numbers_by_position() {
         struct Coins(u32);
         struct Pair(Gold, Gems);
         struct Swapped(Gems, Gold);
+        struct Beside<T> { pair: T, #[serde(flatten)] more: BTreeMap<String, u8> }
     }
     opened! {
         numbers: (7, 1), (u64, u8) => (u8, u64), (7, 1);
         swapped: (Gold(7), Gems(1)), (Gold, Gems) => (Gems, Gold), (Gems(1), Gold(7));
         in_a_struct: Pair(Gold(7), Gems(1)), Pair => Swapped, Swapped(Gems(1), Gold(7));
         in_lists: (vec![Gold(7)], 3, Gems(1)), (Vec<Gold>, u8, Gems) => (Option<Gems>, u8, Vec<Gold>), (Some(Gems(1)), 3, vec![Gold(7)]);
+        beside_flatten: Beside { pair: (Gold(7), Gems(1)), more: [].into() }, Beside<(Gold, Gems)> => Beside<(Gems, Gold)>, Beside { pair: (Gems(1), Gold(7)), more: [].into() };
         renamed: [Gold(7), Gold(1)], [Gold; 2] => [Coins; 2], [Coins(7), Coins(1)];
         unwrapped: (Gold(7), Gems(1)), (Gold, Gems) => (u32, u32), (7, 1);
         wrapped: (7, 1), (u32, u32) => (Gold, Gems), (Gold(7), Gems(1));

@@ -20,6 +20,19 @@ pub fn mend(bytes: &mut [u8]) {
     }
 }
 
+/// `file` with one or two bytes dropped, changed or replaced by a `huge` number, and mended.
+pub fn altered(file: &[u8], huge: &[u8], choices: &mut Choices) -> Vec<u8> {
+    let mut bytes = file.to_vec();
+    for _ in 0..=choices.below(2) {
+        let at = HEADER + choices.below((bytes.len() - HEADER) as u32) as usize;
+        let patches: [&[u8]; 5] = [&[], &[0], &[1], &[choices.below(256) as u8], huge];
+        let patch = patches[choices.below(5) as usize];
+        bytes.splice(at..=at, patch.iter().copied());
+    }
+    mend(&mut bytes);
+    bytes
+}
+
 /// A battle in postcard, with 1 for its `format`.
 pub fn as_first_written<R: Savable>(battle: &BattleEngine<R>) -> Vec<u8> {
     [&[1], &postcard::to_allocvec(battle).unwrap()[1..]].concat()

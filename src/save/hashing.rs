@@ -1,0 +1,466 @@
+//! The hashes in a replay's checks: one of the library's state, and one of each [`Part`] that is the game's.
+//!
+//! A checksum changes with any patch. These go by what a value means: a number by its value, a variant by its
+//! name, a map in any order. Stored replays hold them, so they must never change.
+//!
+//! Nearly all of it is forced inline, which turns each name into a constant.
+
+use postcard::Error;
+use serde::ser::{self, Serialize, Serializer};
+
+use super::shapes::{PARTS, Part, Place, Shapes};
+use crate::cbor::{
+    NOTHING,
+    type_name::{is_field, is_set},
+    whole_float,
+};
+
+/// Hashes a battle's contents, and notes the shapes of the game's values in them.
+#[inline]
+pub(super) fn hash_battle(
+    contents: &impl Serialize,
+    shapes: &mut Shapes,
+    renamed: &[(Name, &str)],
+) -> Result<(u64, [u64; PARTS]), Error> {
+    let mut state = State { hash: SEED, parts: [0; PARTS], is_nothing: false, shapes, renamed };
+    // Only a status's name leads to another place within the library's values.
+    contents.serialize(Hashing::<false> { state: &mut state, place: Place::of(Part::States) })?;
+    Ok((finish(state.hash), state.parts))
+}
+
+/// What a field or a variant of the library's own types holds.
+enum Holds {
+    Library,
+    Game(Part),
+    /// What play never changes, or what a patch may change with no effect on it: names, and places in tuples.
+    Unchecked,
+}
+
+#[inline(always)]
+fn holds(key: Name) -> Holds {
+    match key {
+        "state" => Holds::Game(Part::States),
+        "controller" | "telegraph" | "question" | "Skill" => Holds::Game(Part::Controllers),
+        "data" => Holds::Game(Part::Data),
+        "shared" => Holds::Game(Part::Shared),
+        "format" | "recipes" | "name" | "schedule" | "mechanic" | "fired" => Holds::Unchecked,
+        _ => Holds::Library,
+    }
+}
+
+const SEED: u64 = 0x243f_6a88_85a3_08d3;
+
+/// Marks for what has no name.
+const NONE: u64 = mix(SEED, 1);
+const LIST: u64 = mix(SEED, 2);
+const SET: u64 = mix(SEED, 3);
+const MAP: u64 = mix(SEED, 4);
+const TUPLE: u64 = mix(SEED, 5);
+const STRUCT: u64 = mix(SEED, 6);
+
+#[inline(always)]
+const fn mix(hash: u64, word: u64) -> u64 {
+    (hash.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+/// Spreads a hash's last word over all its bits, so that hashes can be added up.
+#[inline(always)]
+fn finish(hash: u64) -> u64 {
+    mix(hash >> 6, hash)
+}
+
+/// For a name in the code, this comes to a constant.
+#[inline(always)]
+fn hash(bytes: &[u8]) -> u64 {
+    let (words, rest) = bytes.as_chunks::<8>();
+    let last = rest.iter().fold(bytes.len() as u64, |word, &byte| word << 8 | u64::from(byte));
+    words.iter().fold(mix(SEED, last), |hash, &word| mix(hash, u64::from_le_bytes(word)))
+}
+
+/// A type's name after its last `::`.
+#[inline(always)]
+fn hash_type<T: ?Sized>() -> u64 {
+    let name = core::any::type_name::<T>().as_bytes();
+    hash(name.rsplit(|&byte| byte == b':').next().unwrap_or(name))
+}
+
+type Name = &'static str;
+type Done = Result<(), Error>;
+
+struct State<'a> {
+    hash: u64,
+    parts: [u64; PARTS],
+    /// Whether the game's value that is being hashed is zero-sized.
+    is_nothing: bool,
+    shapes: &'a mut Shapes,
+    renamed: &'a [(Name, &'a str)],
+}
+
+/// At a value of the `GAME`'s, or of the library's.
+struct Hashing<'s, 'a, const GAME: bool> {
+    state: &'s mut State<'a>,
+    place: Place,
+}
+
+impl<'s, 'a, const GAME: bool> Hashing<'s, 'a, GAME> {
+    #[inline(always)]
+    fn put(&mut self, word: u64) -> Done {
+        self.state.hash = mix(self.state.hash, word);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn note(&mut self, shape: u64) {
+        if GAME {
+            self.state.shapes.note(self.place, shape);
+        }
+    }
+
+    #[inline(always)]
+    fn within(&mut self, step: u64) -> Hashing<'_, 'a, GAME> {
+        Hashing {
+            state: self.state,
+            place: if GAME { self.place.within(step) } else { self.place },
+        }
+    }
+
+    /// Hashes the value of a field or a variant.
+    #[inline(always)]
+    fn named(&mut self, key: Name, value: &(impl Serialize + ?Sized)) -> Done {
+        let part = match if GAME { Holds::Library } else { holds(key) } {
+            Holds::Library => return value.serialize(self.within(hash(key.as_bytes()))),
+            Holds::Game(part) => part,
+            Holds::Unchecked => return Ok(()),
+        };
+        let place = match part {
+            Part::States => self.place,
+            _ => Place::of(part).within(hash(key.as_bytes())),
+        };
+        let outer = self.state.hash;
+        self.state.is_nothing = false;
+        value.serialize(Hashing::<true> { state: self.state, place: place.within(STRUCT) })?;
+        let state = &mut *self.state;
+        state.shapes.note(place, if state.is_nothing { NONE } else { STRUCT });
+        state.parts[part as usize] = state.parts[part as usize].wrapping_add(finish(state.hash));
+        state.hash = outer;
+        Ok(())
+    }
+
+    /// Begins a variant. Its index has its name for a shape, which shows a rename.
+    #[inline(always)]
+    fn variant(mut self, index: u32, name: Name, kind: u64) -> Result<Self, Error> {
+        let name = hash(name.as_bytes());
+        self.within(mix(SEED, index.into()).rotate_left(1)).note(name ^ kind);
+        self.put(name)?;
+        Ok(Self { place: self.within(name).place, ..self })
+    }
+
+    #[inline(always)]
+    fn open(self, shape: u64) -> Result<Open<'s, 'a, GAME>, Error> {
+        Ok(Open { outer: self.state.hash, sum: 0, step: 0, shape, to: self })
+    }
+
+    #[inline(always)]
+    fn wide(mut self, value: u128) -> Done {
+        if u64::try_from(value).is_err() && i64::try_from(value as i128).is_err() {
+            self.put((value >> 64) as u64)?;
+        }
+        self.put(value as u64)
+    }
+}
+
+macro_rules! integers {
+    ($($method:ident $kind:ty,)*) => {$(
+        #[inline(always)]
+        fn $method(mut self, value: $kind) -> Done {
+            self.put(value as u64)
+        }
+    )*};
+}
+
+impl<'s, 'a, const GAME: bool> Serializer for Hashing<'s, 'a, GAME> {
+    type Ok = ();
+    type Error = Error;
+    type SerializeSeq = Open<'s, 'a, GAME>;
+    type SerializeTuple = Open<'s, 'a, GAME>;
+    type SerializeTupleStruct = Open<'s, 'a, GAME>;
+    type SerializeTupleVariant = Open<'s, 'a, GAME>;
+    type SerializeMap = Open<'s, 'a, GAME>;
+    type SerializeStruct = Open<'s, 'a, GAME>;
+    type SerializeStructVariant = Open<'s, 'a, GAME>;
+
+    #[inline]
+    fn is_human_readable(&self) -> bool {
+        false
+    }
+
+    integers! {
+        serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64,
+        serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64,
+        serialize_bool bool,
+    }
+
+    fn serialize_u128(self, value: u128) -> Done {
+        self.wide(value)
+    }
+
+    fn serialize_i128(self, value: i128) -> Done {
+        self.wide(value as u128)
+    }
+
+    fn serialize_f32(self, value: f32) -> Done {
+        self.serialize_f64(value.into())
+    }
+
+    fn serialize_f64(mut self, value: f64) -> Done {
+        // The bits of a NaN differ between processors.
+        let bits = if value.is_nan() { u64::MAX >> 1 } else { value.to_bits() };
+        self.put(whole_float(value).map_or(bits, |whole| whole as u64))
+    }
+
+    fn serialize_char(self, value: char) -> Done {
+        self.serialize_str(value.encode_utf8(&mut [0; 4]))
+    }
+
+    /// The library's only text that is checked is a status's name.
+    #[inline(always)]
+    fn serialize_str(mut self, text: &str) -> Done {
+        let renamed = if GAME { &[] } else { self.state.renamed };
+        match renamed.iter().find(|(now, _)| *now == text) {
+            Some((_, then)) => self.serialize_bytes(then.as_bytes()),
+            None => self.put(hash(text.as_bytes())),
+        }
+    }
+
+    fn serialize_bytes(mut self, bytes: &[u8]) -> Done {
+        self.put(hash(bytes))
+    }
+
+    #[inline(always)]
+    fn serialize_none(mut self) -> Done {
+        self.put(NONE)
+    }
+
+    #[inline(always)]
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
+        value.serialize(self)
+    }
+
+    #[inline(always)]
+    fn serialize_unit(mut self) -> Done {
+        self.note(STRUCT);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn serialize_unit_struct(self, _: Name) -> Done {
+        self.serialize_unit()
+    }
+
+    #[inline(always)]
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: Name, value: &T) -> Done {
+        if name == NOTHING {
+            self.state.is_nothing = true;
+            return Ok(());
+        }
+        value.serialize(self)
+    }
+
+    #[inline(always)]
+    fn serialize_unit_variant(self, _: Name, index: u32, variant: Name) -> Done {
+        self.variant(index, variant, NONE).map(drop)
+    }
+
+    #[inline(always)]
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: Name,
+        index: u32,
+        variant: Name,
+        value: &T,
+    ) -> Done {
+        self.variant(index, variant, LIST)?.named(variant, value)
+    }
+
+    #[inline(always)]
+    fn serialize_tuple_variant(
+        self,
+        _: Name,
+        index: u32,
+        variant: Name,
+        _: usize,
+    ) -> Result<Self::SerializeTupleVariant, Error> {
+        self.variant(index, variant, TUPLE)?.open(TUPLE)
+    }
+
+    #[inline(always)]
+    fn serialize_struct_variant(
+        self,
+        _: Name,
+        index: u32,
+        variant: Name,
+        _: usize,
+    ) -> Result<Self::SerializeStructVariant, Error> {
+        self.variant(index, variant, STRUCT)?.open(STRUCT)
+    }
+
+    #[inline(always)]
+    fn serialize_seq(self, _: Option<usize>) -> Result<Self::SerializeSeq, Error> {
+        self.open(LIST)
+    }
+
+    #[inline(always)]
+    fn serialize_tuple(self, _: usize) -> Result<Self::SerializeTuple, Error> {
+        self.open(TUPLE)
+    }
+
+    #[inline(always)]
+    fn serialize_tuple_struct(
+        self,
+        _: Name,
+        _: usize,
+    ) -> Result<Self::SerializeTupleStruct, Error> {
+        self.open(TUPLE)
+    }
+
+    #[inline(always)]
+    fn serialize_map(self, _: Option<usize>) -> Result<Self::SerializeMap, Error> {
+        self.open(MAP)
+    }
+
+    #[inline(always)]
+    fn serialize_struct(self, _: Name, _: usize) -> Result<Self::SerializeStruct, Error> {
+        self.open(STRUCT)
+    }
+
+    #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Done {
+        let mut list = self.open(if is_set::<I>() { SET } else { LIST })?;
+        for item in items {
+            ser::SerializeSeq::serialize_element(&mut list, &item)?;
+            if is_set::<I>() {
+                list.add_entry();
+            }
+        }
+        ser::SerializeSeq::end(list)
+    }
+}
+
+/// A list, a map, a tuple or a struct that is being hashed.
+struct Open<'s, 'a, const GAME: bool> {
+    to: Hashing<'s, 'a, GAME>,
+    shape: u64,
+    /// The hash before it, from which each entry of a map or a set starts, and the sum of those.
+    outer: u64,
+    sum: u64,
+    /// From a map's place to that of its next value.
+    step: u64,
+}
+
+impl<const GAME: bool> Open<'_, '_, GAME> {
+    #[inline(always)]
+    fn add_entry(&mut self) {
+        self.sum = self.sum.wrapping_add(finish(self.to.state.hash));
+        self.to.state.hash = self.outer;
+    }
+
+    #[inline(always)]
+    fn member<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
+        self.shape = mix(self.shape, hash_type::<T>());
+        value.serialize(self.to.within(hash_type::<T>()))
+    }
+
+    #[inline(always)]
+    fn field(&mut self, key: Name, value: &(impl Serialize + ?Sized)) -> Done {
+        self.shape = mix(self.shape, hash(key.as_bytes()));
+        self.to.named(key, value)
+    }
+
+    #[inline(always)]
+    fn close(mut self) -> Done {
+        self.to.note(self.shape);
+        Ok(())
+    }
+}
+
+impl<const GAME: bool> ser::SerializeSeq for Open<'_, '_, GAME> {
+    type Ok = ();
+    type Error = Error;
+
+    /// The step counts them, since an item may add nothing to the hash.
+    #[inline(always)]
+    fn serialize_element<T: Serialize + ?Sized>(&mut self, item: &T) -> Done {
+        self.step += 1;
+        item.serialize(self.to.within(LIST))
+    }
+
+    #[inline(always)]
+    fn end(mut self) -> Done {
+        self.to.put(self.sum ^ self.step ^ LIST)?;
+        self.close()
+    }
+}
+
+impl<const GAME: bool> ser::SerializeMap for Open<'_, '_, GAME> {
+    type Ok = ();
+    type Error = Error;
+
+    /// A key that is a field, a controller's variant or a status leads to a place of its own.
+    #[inline(always)]
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Done {
+        self.to.state.hash = SEED;
+        key.serialize(self.to.within(SET))?;
+        let key = self.to.state.hash;
+        self.to.state.hash = mix(self.outer, key);
+        self.step = if is_field::<T>() { key } else { MAP };
+        if is_field::<T>() {
+            self.shape = self.shape.wrapping_add(key);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
+        let place = self.to.place.within(self.step);
+        value.serialize(Hashing::<GAME> { state: self.to.state, place })?;
+        self.add_entry();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn end(mut self) -> Done {
+        self.to.put(self.sum)?;
+        self.close()
+    }
+}
+
+macro_rules! compounds {
+    ($($kind:ident $method:ident $($key:ident)? => $inner:ident;)*) => {$(
+        impl<const GAME: bool> ser::$kind for Open<'_, '_, GAME> {
+            type Ok = ();
+            type Error = Error;
+
+            #[inline(always)]
+            fn $method<T: Serialize + ?Sized>(&mut self, $($key: Name,)? value: &T) -> Done {
+                self.$inner($($key,)? value)
+            }
+
+            $(fn skip_field(&mut self, $key: Name) -> Done {
+                self.field($key, &None::<()>)
+            })?
+
+            #[inline(always)]
+            fn end(self) -> Done {
+                self.close()
+            }
+        }
+    )*};
+}
+
+compounds! {
+    SerializeTuple serialize_element => member;
+    SerializeTupleStruct serialize_field => member;
+    SerializeTupleVariant serialize_field => member;
+    SerializeStruct serialize_field key => field;
+    SerializeStructVariant serialize_field key => field;
+}
