@@ -77,13 +77,30 @@ fn each_member<'de>(
 pub(super) fn digest(cursor: &mut Cursor<'_>) -> Result<u64, Fault> {
     let bytes = cursor.rest();
     let item = cursor.item()?;
-    // The index of a tuple's names depends on what else is in the file.
-    let is_tuple = matches!(item, Item::Tuple { .. });
-    let head = if is_tuple { &[] } else { &bytes[..bytes.len() - cursor.rest().len()] };
+    let number: [u8; 8];
+    let mut head = &bytes[..bytes.len() - cursor.rest().len()];
+    if let Some(value) = exact_float(item) {
+        number = value.to_le_bytes();
+        head = &number;
+    } else if matches!(item, Item::Tuple { .. }) {
+        // The index of its names depends on what else is in the file.
+        head = &[];
+    }
     let mut sum = 0_u64;
     each_member(cursor, item, &mut |member| {
         let key = if matches!(item, Item::List(None)) { 0 } else { member.key };
         sum = sum.wrapping_add(XxHash64::oneshot(key, &member.digest.to_le_bytes()));
     })?;
     Ok(XxHash64::oneshot(sum, head))
+}
+
+/// A float or a small integer, so that its type makes no difference.
+fn exact_float(item: Item<'_>) -> Option<f64> {
+    match item {
+        Item::Unsigned(value) => u32::try_from(value).ok().map(f64::from),
+        Item::Negative(value) => i32::try_from(value).ok().map(f64::from),
+        Item::Single(value) => Some(value.into()),
+        Item::Double(value) => Some(value),
+        _ => None,
+    }
 }

@@ -66,7 +66,7 @@ impl<'de> Reader<'de> {
             return Err(Cause::Malformed.into());
         }
         self.nested(|reader| {
-            let mut members = Members { reader, left, names, patched: None };
+            let mut members = Members { start: reader.at, reader, left, names, patched: None };
             let mut result = visitor.visit_seq(&mut members);
             members.reader.end(&mut members.left, &mut result);
             if let (Some(patched), Some((_, at)), Ok(_)) = (members.patched, names, &result) {
@@ -168,6 +168,7 @@ impl<'de> MapAccess<'de> for Items<'_, 'de> {
 struct Members<'a, 'de> {
     reader: &'a mut Reader<'de>,
     left: Left,
+    start: Cursor<'de>,
     names: Option<(usize, usize)>,
     /// From the first member whose type has another name than in the file.
     patched: Option<Box<Patched<'de>>>,
@@ -199,6 +200,8 @@ impl Members<'_, '_> {
                 self.patched.insert(Box::new(Patched { matching, starts, end }))
             }
         };
+        // An error is about the whole tuple.
+        reader.at = self.start;
         let found = patched.matching.next(name, &mut reader.budget)?;
         reader.at = patched.starts[found + patched.starts.len() - stored.len()];
         Ok(())

@@ -6,7 +6,7 @@
 
 mod brief;
 mod budget;
-mod buffered;
+
 mod compare;
 mod contents;
 mod item;
@@ -17,6 +17,7 @@ mod read;
 mod renames;
 mod tuples;
 pub(crate) mod type_name;
+mod watched;
 mod write;
 
 use alloc::{boxed::Box, string::String};
@@ -87,6 +88,7 @@ pub(crate) enum Cause {
 impl From<Cause> for Fault {
     #[cold]
     fn from(cause: Cause) -> Self {
+        watched::faults::note();
         Self(Box::new(cause))
     }
 }

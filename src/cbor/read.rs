@@ -14,7 +14,8 @@ use super::{
     ALLOCATION, Budget, Cause, Fault, LISTED, Move, NOTHING, RATIO, Renames,
     item::{Cursor, Item},
     notes::StoredNotes,
-    type_name::is_set,
+    type_name::{is_set_or_map, is_untagged},
+    watched::{Reason, Watched, faults},
 };
 use crate::limits::MAX_NESTING;
 
@@ -23,8 +24,8 @@ pub(crate) struct Reader<'de> {
     pub at: Cursor<'de>,
     /// Sorted by position once the file is read.
     pub moves: Vec<Move>,
-    /// The positions of the values that serde took whole, to read them by itself.
-    pub(super) buffers: Vec<usize>,
+    /// In the order of reading.
+    pub(super) watched: Vec<Watched>,
     /// How far into a buffer it is. Serde may copy a value once for each level.
     pub(super) buffer_depth: usize,
     pub(super) budget: Budget,
@@ -48,7 +49,7 @@ impl<'de> Reader<'de> {
         Self {
             at,
             moves: Vec::new(),
-            buffers: Vec::new(),
+            watched: Vec::new(),
             buffer_depth: 0,
             budget: Budget::FULL,
             renames,
@@ -158,22 +159,13 @@ impl<'de> Reader<'de> {
         }
     }
 
-    /// Refuses a list with two equal items, of which a set would keep one.
-    #[cold]
-    fn check_set(&mut self) -> Result<(), Fault> {
-        let (mut ahead, mut items) = (self.at, Vec::new());
-        let head = ahead.item()?;
-        ahead.each_value(head, |_, value| {
-            let item = value.skip_within(&mut self.budget)?;
-            items.push(item);
-            self.budget.spend(2 * size_of_val(&item))
-        })?;
-        items.sort_unstable();
-        if items.is_sorted_by(|a, b| a != b) {
+    /// Has the next value compared with what is loaded from it.
+    fn watch(&mut self, reason: Reason) -> Result<(), Fault> {
+        if !self.is_strict {
             return Ok(());
         }
-        self.at = ahead;
-        Err(Fault::custom("it has equal items, and its type is a set"))
+        self.watched.push(Watched { at: self.at.position(), reason, faults: faults::count() });
+        self.budget.spend(2 * size_of::<Watched>())
     }
 
     /// Reads an integer that is not simply an unsigned one in range.
@@ -253,10 +245,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
 
     /// Serde asks this for `tag` and `untagged`, and reads the value later from its buffer.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if self.is_strict {
-            self.budget.spend(2 * size_of::<usize>())?;
-            self.buffers.push(self.at.position());
-        }
+        self.watch(Reason::Buffer { is_doubtful: is_untagged::<V::Value>() })?;
         self.buffer_depth += 1;
         let value = self.leniently(|reader| reader.visit_next(visitor));
         self.buffer_depth -= 1;
@@ -268,6 +257,10 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         match self.at.rest() {
             [OPEN_TABLE, ..] => self.deserialize_any(visitor),
+            _ if is_set_or_map::<V::Value>() => {
+                self.watch(Reason::Keys)?;
+                self.visit_next(visitor)
+            }
             _ => self.visit_next(visitor),
         }
     }
@@ -330,12 +323,13 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
 
     #[inline]
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        if is_set_or_map::<V::Value>() {
+            self.watch(Reason::Keys)?;
+        }
         if self.at.major() != Some(major::ARRAY) {
             return self.visit_next(visitor);
         }
-        if is_set::<V::Value>() && self.is_strict {
-            self.check_set()?;
-        }
+
         let left = self.at.list()?;
         self.list(left, visitor)
     }

@@ -56,7 +56,9 @@ impl<'de> Stored<'de> {
     /// For choosing among names with the same words, such as `fire::State` and `ice::State`.
     fn likeness(&self, name: &str, wanted: &[&str]) -> (bool, usize) {
         let paths = self.name.rsplit("::").zip(name.rsplit("::"));
-        (self.words_in(wanted) == wanted, paths.take_while(|(ours, theirs)| ours == theirs).count())
+        let is_same =
+            |&(then, now): &(&str, &str)| self.renames.since(then).any(|name| name == now);
+        (self.words_in(wanted) == wanted, paths.take_while(is_same).count())
     }
 }
 
@@ -84,10 +86,18 @@ impl<'de> Matching<'de> {
         budget.spend(self.cost)?;
         let (own, wanted) = (self.order.len(), words(name));
         let is_free = |at: &usize| !self.order.contains(at);
-        let alike = (0..self.stored.len())
-            .filter(|at| is_free(at) && self.stored[*at].change_to(&wanted).is_none())
-            .rev()
-            .max_by_key(|&at| self.stored[at].likeness(name, &wanted));
+        let likeness = |at: usize| self.stored[at].likeness(name, &wanted);
+        let candidates = (0..self.stored.len())
+            .filter(|at| is_free(at) && self.stored[*at].change_to(&wanted).is_none());
+        let alike = candidates.clone().rev().max_by_key(|&at| likeness(at));
+        let is_rival = |best: usize, at: usize| {
+            likeness(at) == likeness(best) && self.stored[at].name != self.stored[best].name
+        };
+        if !wanted.is_empty()
+            && alike.is_some_and(|best| candidates.clone().any(|at| is_rival(best, at)))
+        {
+            return Err(self.unclear(name));
+        }
         // A plain number has no name to look for.
         let own = Some(own).filter(is_free);
         let found = if wanted.is_empty() { own.or(alike) } else { alike.or(own) };
@@ -117,11 +127,16 @@ impl<'de> Matching<'de> {
     }
 
     fn unclear(&self, name: &str) -> Fault {
-        let stored: Vec<_> = self.stored.iter().map(|one| brief(one.words.join(" "))).collect();
+        let short = |name| match words(name).join(" ") {
+            words if words.is_empty() => "_".into(),
+            words => brief(words),
+        };
+        let stored: Vec<_> = self.stored.iter().map(|one| short(one.name)).collect();
         Fault::custom(format_args!(
-            "it was saved with the members {stored:?}, and does not show which is now {:?}: list \
-             each renamed type in `RENAMED` in `rules!`",
-            words(name).join(" ")
+            "it was saved as a tuple of ({}), and does not show which of those is now `{}`: if types or their \
+             modules were renamed, list each in `RENAMED` in `rules!`",
+            stored.join(", "),
+            short(name)
         ))
     }
 }

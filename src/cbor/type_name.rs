@@ -33,6 +33,22 @@ pub(crate) fn is_set<T>() -> bool {
         || name.starts_with("indexmap::set::")
 }
 
+/// Whether the collection `T` keeps only one of equal items or keys.
+#[inline(always)]
+pub(super) fn is_set_or_map<T>() -> bool {
+    let name = referent::<T>();
+    is_set::<T>()
+        || name.starts_with("alloc::collections::btree::")
+        || name.starts_with("indexmap::")
+}
+
+/// Whether `T` is serde's buffer for an `untagged` enum. That for `tag` comes in a pair with the tag.
+#[inline(always)]
+pub(super) fn is_untagged<T>() -> bool {
+    let name = type_name::<T>();
+    name.starts_with("serde") && name.contains("::content::Content")
+}
+
 /// Whether a map's key of this type is a field. `flatten` writes those as `str`, and a map's as references.
 #[inline(always)]
 pub(crate) fn is_field<Key: ?Sized>() -> bool {

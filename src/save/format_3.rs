@@ -82,26 +82,23 @@ pub(super) fn read<C: Contents>(body: &[u8], reading: Reading) -> Result<C, Load
         let battle = start.field("start").unwrap_or(start);
         C::battle_in(&mut form).follow(&reader.moves, battle, start)?;
     }
+    let is_watched = reader.stop_watching() && reading == Reading::Format3;
     let contents = C::restore(form);
     match &contents {
-        Ok(loaded) if reader.has_buffers() && reading == Reading::Format3 => {
-            check_buffers(loaded, &mut reader, start).and(contents)
-        }
+        Ok(loaded) if is_watched => compare(loaded, &mut reader, start).and(contents),
         _ => contents,
     }
 }
 
 #[cold]
-fn check_buffers<'de, C: Contents>(
+fn compare<'de, C: Contents>(
     loaded: &C,
     reader: &mut Reader<'de>,
     start: Cursor<'de>,
 ) -> Result<(), LoadError> {
     // What cannot be written cannot be compared, and the next `save` will say why.
     let Ok(again) = write(loaded, Purpose::ShowingFields) else { return Ok(()) };
-    reader
-        .check_buffers(start, &again)
-        .map_err(|fault| explain::<C::Rules>(fault, start, reader.at))
+    reader.compare(start, &again).map_err(|fault| explain::<C::Rules>(fault, start, reader.at))
 }
 
 #[cold]

@@ -77,6 +77,17 @@ fn hash(bytes: &[u8]) -> u64 {
     words.iter().fold(mix(SEED, last), |hash, &word| mix(hash, u64::from_le_bytes(word)))
 }
 
+/// As `serialize_str` leaves a fresh hash.
+#[inline(always)]
+fn hash_variant(name: &str) -> u64 {
+    mix(SEED, hash(name.as_bytes()))
+}
+
+/// The shapes that a variant of this name may have been noted with.
+pub(super) fn variant_shapes(name: &str) -> [u64; 5] {
+    [0, NONE, LIST, TUPLE, STRUCT].map(|kind| hash_variant(name) ^ kind)
+}
+
 /// A type's name after its last `::`.
 #[inline(always)]
 fn hash_type<T: ?Sized>() -> u64 {
@@ -149,8 +160,8 @@ impl<'s, 'a, const GAME: bool> Hashing<'s, 'a, GAME> {
     /// Begins a variant. Its index has its name for a shape, which shows a rename.
     #[inline(always)]
     fn variant(mut self, index: u32, name: Name, kind: u64) -> Result<Self, Error> {
-        let name = hash(name.as_bytes());
-        self.within(mix(SEED, index.into()).rotate_left(1)).note(name ^ kind);
+        let (name, index) = (hash_variant(name), mix(SEED, index.into()));
+        self.within(index).note(name ^ kind);
         self.put(name)?;
         Ok(Self { place: self.within(name).place, ..self })
     }
@@ -367,13 +378,25 @@ impl<const GAME: bool> Open<'_, '_, GAME> {
     #[inline(always)]
     fn member<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
         self.shape = mix(self.shape, hash_type::<T>());
-        value.serialize(self.to.within(hash_type::<T>()))
+        value.serialize(self.to.within(self.shape))
     }
 
     #[inline(always)]
-    fn field(&mut self, key: Name, value: &(impl Serialize + ?Sized)) -> Done {
+    fn field<T: Serialize + ?Sized>(&mut self, key: Name, value: &T) -> Done {
         self.shape = mix(self.shape, hash(key.as_bytes()));
-        self.to.named(key, value)
+        if GAME && is_field::<T>() { self.tag(value) } else { self.to.named(key, value) }
+    }
+
+    /// Hashes the variant of an enum with `tag`, which serde writes as a first field of type `str`. Each
+    /// variant has a place of its own, so that another variant is not taken for a patch.
+    #[inline(always)]
+    fn tag(&mut self, variant: &(impl Serialize + ?Sized)) -> Done {
+        let before = core::mem::replace(&mut self.to.state.hash, SEED);
+        variant.serialize(self.to.within(NONE))?;
+        let name = core::mem::replace(&mut self.to.state.hash, before);
+        self.to.place = self.to.place.within(name);
+        self.to.within(NONE).note(name);
+        self.to.put(name)
     }
 
     #[inline(always)]

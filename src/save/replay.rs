@@ -69,7 +69,9 @@ impl<R: Savable> Replay<R> {
         let mut agrees = |battle: &BattleEngine<R>, check: Check| {
             let Some(legend) = &self.legend else { return battle.summed_to(check.number() as u64) };
             Ok(Check::of(battle, &mut shapes, &renamed)?.agrees(check, |part| {
-                is_patched[part] = is_patched[part] || shapes.has_changed(part, &legend.shapes);
+                is_patched[part] = is_patched[part]
+                    || shapes.has_changed(part, &legend.shapes)
+                    || legend.has_renamed_variant::<R>(part);
                 is_patched[part]
             }))
         };

@@ -15,8 +15,9 @@ use super::{
     error::{LoadError, SaveError},
     file::Contents,
     form::BattleForm,
+    hashing::variant_shapes,
     replay::Replay,
-    shapes::{Shape, Shapes},
+    shapes::{Shape, Shapes, has_shape},
     step::{AnyStep, OldStep, ShortStep, Step, Steps, StepsOf},
     view::{List, Pair},
 };
@@ -55,6 +56,12 @@ impl Legend {
     pub fn new<R: Rules>(shapes: &Shapes) -> Self {
         let names = &R::Effects::TABLE.names[..R::Effects::TABLE.len];
         Self { statuses: names.iter().map(|&name| name.into()).collect(), shapes: shapes.sorted() }
+    }
+
+    /// Whether the recording has, in `part`, a variant that the game has declared as renamed.
+    pub fn has_renamed_variant<R: Rules>(&self, part: usize) -> bool {
+        let mut shapes = R::RENAMED.iter().flat_map(|(old, _)| variant_shapes(old));
+        shapes.any(|shape| has_shape(&self.shapes, part, shape))
     }
 
     /// The present and the recorded name of each status that has been renamed since.

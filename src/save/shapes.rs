@@ -36,6 +36,17 @@ impl Place {
 /// A place, and a hash of what kind of value was there and of its fields' names.
 pub(super) type Shape = [u32; 2];
 
+/// It is never 0, which is an empty slot.
+#[inline(always)]
+fn stored(shape: u64) -> u32 {
+    (shape >> 32) as u32 | 1
+}
+
+/// Whether a recording has this shape anywhere in `part`.
+pub(super) fn has_shape(recorded: &[Shape], part: usize, shape: u64) -> bool {
+    recorded.iter().any(|&[place, kind]| place as usize % PARTS == part && kind == stored(shape))
+}
+
 /// Every shape that has been seen. Each struct and variant is looked up at every step, so it is a hash table.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shapes {
@@ -50,7 +61,7 @@ const FIRST_SLOTS: usize = 64;
 impl Shapes {
     #[inline(always)]
     pub fn note(&mut self, place: Place, shape: u64) {
-        let noted = u64::from(place.0) << 32 | shape >> 32 | 1;
+        let noted = u64::from(place.0) << 32 | u64::from(stored(shape));
         if self.slots.get(self.home(noted)) != Some(&noted) {
             self.insert(noted);
         }

@@ -43,15 +43,16 @@ macro_rules! cowards {
 jabs!(Jab Punch);
 cowards!(Coward Craven);
 
-mod bold {
-    use super::*;
-    jabs!(Move);
+macro_rules! modules {
+    ($($module:ident $kind:ident)*) => {$(
+        mod $module {
+            use super::*;
+            $kind!(Move);
+        }
+    )*};
 }
 
-mod meek {
-    use super::*;
-    cowards!(Move);
-}
+modules! { bold jabs wild jabs meek cowards mild cowards }
 
 saved! {
     /// A game's own controller, around mechanics that it passes its hooks to.
@@ -106,6 +107,7 @@ rules! {
             Both((Jab, Coward, Whimper)),
             AllNew((Jab, Coward, Coward)),
             Unclear(Wrapper<(Jab, Coward), (Roar, Whimper)>),
+            Moved((bold::Move, meek::Move, Roar)),
         }
     }
 }
@@ -126,6 +128,7 @@ macro_rules! later {
                     Both((Coward, Punch, Whimper)),
                     AllNew((Craven, Craven, Punch)),
                     Unclear(Wrapper<(Coward, Jab), (Roar, Whimper)>),
+                    Moved((mild::Move, wild::Move, Roar)),
                 }
                 $($declared)*
             }
@@ -134,7 +137,7 @@ macro_rules! later {
 }
 
 later!(Later New);
-later!(Declared Listed const RENAMED: &[(&str, &str)] = &[("Jab", "Punch"), ("Coward", "Craven")];);
+later!(Declared Listed const RENAMED: &[(&str, &str)] = &[("Jab", "Punch"), ("Coward", "Craven"), ("bold", "wild"), ("meek", "mild")];);
 
 /// The hero takes 10 of the boss's 100 HP in each round. The boss goes first, and has no ATK.
 fn fight(boss: Old) -> BattleEngine<Before> {
@@ -177,9 +180,12 @@ fn where_the_file_cannot_tell_which_is_which_the_load_fails_until_the_renames_ar
     for boss in bosses {
         let said = message(dealt::<Later>(boss.clone()));
         assert!(said.starts_with("`controller.") && said.contains("of entity 1 (Boss)"), "{said}");
-        assert!(said.contains(r#"["Jab", "Coward", "#) && said.contains("`RENAMED`"), "{said}");
+        assert!(said.contains("(Jab, Coward, ") && said.contains("`RENAMED`"), "{said}");
         assert_eq!(dealt::<Declared>(boss), Ok(7));
     }
+    let moved = (bold::Move(7), meek::Move(2), Roar);
+    assert!(message(dealt::<Later>(moved.clone())).starts_with("`controller.Moved` of"));
+    assert_eq!(dealt::<Declared>(moved), Ok(7));
     let said = message(dealt::<Later>(Wrapper((Roar, Whimper), (Jab(7), Coward(2)))));
     assert!(said.contains("of entity 1 (Boss)") && said.contains("several tuples"), "{said}");
 }

@@ -239,14 +239,18 @@ fn a_value_is_not_read_in_another_shape() {
     saved! {
         #[serde(default)] struct Later { gold: u32 }
         struct Badge;
+        #[derive(Eq, PartialOrd, Ord)] enum Element { #[default] Fire, Flame }
+        #[derive(Eq, PartialOrd, Ord)] enum Merged { #[default] #[serde(alias = "Flame")] Fire }
     }
     refused! {
         list: vec![70_000, 3], Vec<u32> => Purse, "invalid type: sequence";
         tuple: (70_000, 3), (u32, u32) => Purse, "invalid type: sequence";
         fields: PURSE, Purse => Vec<u32>, "invalid type: map";
         pair: PURSE, Purse => (u32, u32), "invalid type: map";
-        set: vec![1, 2, 1], Vec<u8> => BTreeSet<u8>, "equal items";
-        hashed: vec![1, 1], Vec<u8> => HashSet<u8>, "equal items";
+        set: vec![1, 2, 1], Vec<u8> => BTreeSet<u8>, "would drop an item";
+        hashed: vec![1, 1], Vec<u8> => HashSet<u8>, "would drop an item";
+        merged_items: [Element::Fire, Element::Flame].into(), BTreeSet<Element> => BTreeSet<Merged>, "would drop an item";
+        merged_keys: [(Element::Fire, 1), (Element::Flame, 2)].into(), BTreeMap<Element, u8> => BTreeMap<Merged, u8>, "`Flame`";
         variant: Class::Thief(2), Class => Later, "`Thief`, which nothing reads";
         unit: Class::Thief(2), Class => Badge, "invalid type: map";
         text: Ratio::ONE, Ratio => String, "a ratio";

@@ -18,6 +18,8 @@ saved! {
     struct PetOnly { #[serde(default, skip_serializing_if = "Option::is_none")] pet: Option<u8> }
     struct Ranked { #[serde(alias = "level", alias = "grade")] rank: u8 }
 
+    struct Rated { #[serde(alias = "level")] rating: f32 }
+
     #[serde(tag = "kind")] enum Tagged<T> { #[default] Idle, Holds(T) }
     #[serde(untagged)] enum Untagged<T> { #[default] Nothing, Holds(T) }
     struct Flat<T> { slot: u8, #[serde(flatten)] inner: T }
@@ -73,15 +75,18 @@ fn serdes_buffers_misread_nothing_else() {
         struct Gold(u32);
         struct Gems(u32);
         struct Badge;
+        #[serde(untagged)] enum Spell<T> { Burn { power: u8, turns: T }, Hit { power: u8 }, #[default] Fizzle }
     }
     type In<T> = Flat<Field<T>>;
     let within = |value| flat(Field { value });
     refused! {
         list: within(vec![3]), In<Vec<u8>> => In<Unarmed>, "it is a list";
-        set: within(vec![3, 3]), In<Vec<u8>> => In<BTreeSet<u8>>, "only some";
+        set: within(vec![3, 3]), In<Vec<u8>> => In<BTreeSet<u8>>, "would drop an item";
         rounded: flat(Field { value: (1 << 24) + 1 }), In<u32> => In<f32>, "rounded";
         badge: flat(Field { value: Badge }), In<Badge> => In<Option<Badge>>, "a unit";
         tuple: flat(Field { value: (Gold(7), Gems(1)) }), In<(Gold, Gems)> => In<(Gems, Gold)>, "reordered";
+        emptied: flat(Some(Field { value: 700 })), Flat<Option<Field<u32>>> => Flat<Option<Field<u8>>>, "no longer fits";
+        fallen_through: Spell::Burn { power: 1, turns: 300 }, Spell<u32> => Spell<u8>, "no longer fits";
     }
 }
 
@@ -104,6 +109,8 @@ fn only_adding_only_removing_or_an_alias_opens() {
         flat_added: flat(kit()), Flat<Kit> => Flat<Lucky>, flat(lucky.clone());
         flat_aliased: flat(kit()), Flat<Kit> => Flat<Aliased>, flat(aliased.clone());
         flat_removed_and_aliased: flat(kit()), Flat<Kit> => Flat<Ranked>, flat(Ranked { rank: 3 });
+        aliased_and_widened: Tagged::Holds(kit()), Tagged<Kit> => Tagged<Rated>, Tagged::Holds(Rated { rating: 3.0 });
+        beside_untagged: Untagged::Holds(3), Untagged<u8> => Untagged<u8>, Untagged::Holds(3);
         hashed: marks().collect(), HashSet<Mark> => HashSet<Mark>, marks().collect();
     }
 }
@@ -116,6 +123,7 @@ fn a_field_that_is_declared_retired_may_go_as_another_comes() {
         plain: kit(), Kit => Renamed, renamed.clone();
         strict: kit(), Kit => Strict, Strict { level: 3 };
         flattened: flat(kit()), Flat<Kit> => Flat<Renamed>, flat(renamed.clone());
+        untagged: Untagged::Holds(kit()), Untagged<Kit> => Untagged<Unarmed>, Untagged::Holds(Unarmed { level: 3 });
         still_in_use_elsewhere: kit(), Kit => Kit, kit();
         [const RETIRED: &[&str] = &["weapon"];]
     }

@@ -119,12 +119,13 @@ fn after_a_new_field_a_replay_plays_and_resumes_and_still_notices_other_results(
 
 /// A version of a game whose Smith adds an item to its bag in round 2, which changes nothing else.
 macro_rules! smith {
-    ($module:ident: $shared:ty, $variants:tt => $forged:expr) => {
+    ($module:ident: $shared:ty, $(#[$tag:meta])? { $($variants:tt)* } => $forged:expr $(, $renamed:expr)?) => {
         mod $module {
             use super::*;
 
             #[derive(Clone, Debug, Serialize, Deserialize)]
-            pub enum Item $variants
+            $(#[$tag])?
+            pub enum Item { $($variants)* }
 
             #[derive(Clone, Debug, Serialize, Deserialize)]
             pub struct Smith;
@@ -143,6 +144,7 @@ macro_rules! smith {
                     enum Mind { Smith(Smith) }
                     type Data = Vec<Item>;
                     type Shared = $shared;
+                    $(const RENAMED: &[(&str, &str)] = &[$renamed];)?
                 }
             }
         }
@@ -155,19 +157,36 @@ smith! { heavier: (), { Nail, Axe { edge: u8, weight: u8 } } => Item::Axe { edge
 smith! { renamed: (), { Nail, Hatchet { edge: u8 } } => Item::Hatchet { edge: 3 } }
 smith! { sharper: u8, { Nail, Axe { edge: u8 } } => Item::Axe { edge: 4 } }
 smith! { nailer: (), { Nail, Axe { edge: u8 } } => Item::Nail }
+smith! { tagged: (), #[serde(tag = "is")] { Axe { edge: u8 } } => Item::Axe { edge: 3 } }
+smith! { sawyer: (), #[serde(tag = "is")] { Saw { teeth: u8 } } => Item::Saw { teeth: 3 } }
+smith! { declared: (), #[serde(tag = "is")] { Saw { edge: u8 } } => Item::Saw { edge: 3 }, ("Axe", "Saw") }
+
+fn forged<R: Savable>(rules: R, smith: impl Into<R::Controller>) -> Vec<u8> {
+    let [first, second] = [2, 1].map(|spd| Spawn::new("Someone", Stats::new(9, 1, 0, spd)));
+    let mut recorder =
+        Recorder::new(Setup::new(rules, [first.controller(smith)], [second]).start().unwrap());
+    recorder.run(&mut ());
+    recorder.replay().unwrap().save().unwrap()
+}
+
+/// The error is the turn at which it stops.
+fn played<R: Savable>(bytes: &[u8]) -> Result<(), u64> {
+    let played = Replay::<R>::load(bytes).unwrap().play(&mut ());
+    if played.is_ok() { Ok(()) } else { Err(turn(played)) }
+}
+
+#[test]
+fn another_variant_of_an_enum_with_a_tag_is_no_patch_unless_it_is_declared() {
+    let bytes = forged(tagged::Game, tagged::Smith);
+    assert_eq!(
+        [played::<sawyer::Game>(&bytes), played::<declared::Game>(&bytes)],
+        [Err(3), Ok(())]
+    );
+}
 
 #[test]
 fn data_is_checked_unless_its_own_shape_has_changed_even_in_a_value_that_comes_later() {
-    fn played<R: Savable>(bytes: &[u8]) -> Result<(), u64> {
-        let played = Replay::<R>::load(bytes).unwrap().play(&mut ());
-        if played.is_ok() { Ok(()) } else { Err(turn(played)) }
-    }
-    let [smith, rat] = [2, 1].map(|spd| Spawn::new("Someone", Stats::new(9, 1, 0, spd)));
-    let setup = Setup::new(forge::Game, [smith.controller(forge::Smith)], [rat]);
-    let mut recorder = Recorder::new(setup.start().unwrap());
-    recorder.run(&mut ());
-    let bytes = recorder.replay().unwrap().save().unwrap();
-
+    let bytes = forged(forge::Game, forge::Smith);
     let same = [played::<reordered::Game>, played::<heavier::Game>, played::<renamed::Game>];
     assert_eq!(same.map(|play| play(&bytes)), [Ok(()); 3]);
     // The first has new shared data too, which excuses nothing in an entity's.

@@ -56,7 +56,7 @@ pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + '
     /// What the game [asks](crate::Ctx::ask) outside a turn's own actions.
     type Question: Copy + Debug + PartialEq;
 
-    /// The old and the new name of each status, controller variant, schedule or mechanic's type that a
+    /// The old and the new name of each status, controller variant, schedule or type in a tuple that a
     /// patch has renamed. [Old saves](crate::guide::save_format) then open with the new one.
     const RENAMED: &'static [(&'static str, &'static str)] = &[];
     /// The statuses and fields that a patch has removed. Old saves then open without them.
