@@ -45,8 +45,8 @@ pub const MAX_WAYS: u32 = 1 << 20;
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 
 /// What loading a save or a replay may cost, in bytes: the memory that its lists, maps and large structs
-/// take, and a few bytes for each value that a patch makes it pass over. More is an error, on writing and on
-/// reading.
+/// take, and a few bytes for each value that a patch makes it pass over. More is an error, on writing
+/// and on reading.
 pub const MAX_LOAD_BYTES: usize = 256 << 20;
 
 /// Values inside one another in a save or a replay: each struct, list, map, `Some` and variant with

@@ -25,8 +25,9 @@ pub(super) struct Watched {
 pub(super) enum Reason {
     /// A patch may have made two keys or items equal.
     Keys,
-    /// A field that is gone from a doubtful buffer may not have been removed. Serde may have given up on its
-    /// struct, for the next variant of an `untagged` enum or for the `None` of a flattened `Option`.
+    /// A field that is gone from a doubtful buffer may not have been removed. Serde may have given up
+    /// on its struct, for the next variant of an `untagged` enum or for the `None` of a flattened
+    /// `Option`.
     Buffer { is_doubtful: bool },
 }
 

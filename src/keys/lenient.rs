@@ -34,7 +34,8 @@ macro_rules! integers {
     ($($method:ident $visit:ident $kind:ty,)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
             let whole = Whole { key: self.key, range: <$kind>::MIN.into()..=<$kind>::MAX.into() };
-            // A buffer gives a float only if asked for anything, and JSON gives a key as a number only if not.
+            // A buffer gives a float only if asked for anything, and JSON gives a key as a number only
+            // if not.
             let value = if is_buffer::<D>() { self.inner.deserialize_any(whole) } else { self.inner.$method(whole) };
             visitor.$visit(value? as $kind)
         }

@@ -41,7 +41,8 @@ impl<R: Savable> BattleEngine<R> {
     /// # Errors
     ///
     /// If it is past a [limit](crate::limits), or one of the game's types fails to serialise or
-    /// would not load as it is. The error names the field. The copy that [`odds`](Self::odds) plays on cannot be saved.
+    /// would not load as it is. The error names the field. The copy that [`odds`](Self::odds) plays on
+    /// cannot be saved.
     pub fn save(&self) -> Result<Vec<u8>, SaveError> {
         save(self)
     }

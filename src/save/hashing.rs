@@ -1,7 +1,8 @@
-//! The hashes in a replay's checks: one of the library's state, and one of each [`Part`] that is the game's.
+//! The hashes in a replay's checks: one of the library's state, and one of each [`Part`] that is the
+//! game's.
 //!
-//! A checksum changes with any patch. These go by what a value means: a number by its value, a variant by its
-//! name, a map in any order. Stored replays hold them, so they must never change.
+//! A checksum changes with any patch. These go by what a value means: a number by its value, a variant
+//! by its name, a map in any order. Stored replays hold them, so they must never change.
 //!
 //! Nearly all of it is forced inline, which turns each name into a constant.
 
@@ -32,7 +33,8 @@ pub(super) fn hash_battle(
 enum Holds {
     Library,
     Game(Part),
-    /// What play never changes, or what a patch may change with no effect on it: names, and places in tuples.
+    /// What play never changes, or what a patch may change with no effect on it: names, and places in
+    /// tuples.
     Unchecked,
 }
 

@@ -1,6 +1,6 @@
 //! Postcard, with marks where it would lose track: at a field that is skipped, and in a list or a
-//! map of unknown length, such as `flatten` makes. Hash maps and sets are sorted. Anything else comes out as
-//! postcard has it.
+//! map of unknown length, such as `flatten` makes. Hash maps and sets are sorted. Anything else comes
+//! out as postcard has it.
 
 use alloc::vec::Vec;
 use core::fmt::Display;

@@ -47,7 +47,8 @@ pub(super) fn has_shape(recorded: &[Shape], part: usize, shape: u64) -> bool {
     recorded.iter().any(|&[place, kind]| place as usize % PARTS == part && kind == stored(shape))
 }
 
-/// Every shape that has been seen. Each struct and variant is looked up at every step, so it is a hash table.
+/// Every shape that has been seen. Each struct and variant is looked up at every step, so it is a hash
+/// table.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shapes {
     /// A power of two of them, of which at most half are in use. The rest are 0.

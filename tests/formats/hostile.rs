@@ -30,7 +30,8 @@ fn replaced(file: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
     bytes
 }
 
-/// Loads with a main thread's stack, since a debug build has large frames. It gives the most that was allocated.
+/// Loads with a main thread's stack, since a debug build has large frames. It gives the most that was
+/// allocated.
 fn load(bytes: &[u8]) -> (Result<(), LoadError>, usize) {
     on_a_large_stack(|| {
         let mut result = Ok(());

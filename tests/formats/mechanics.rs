@@ -105,7 +105,7 @@ rules! {
             OneName((bold::Move, meek::Move)),
             Thresholds((Roar, Whimper)),
             Both((Jab, Coward, Whimper)),
-            AllNew((Jab, Coward, Coward)),
+            TwoRenamed((Jab, Coward, Coward)),
             Unclear(Wrapper<(Jab, Coward), (Roar, Whimper)>),
             Moved((bold::Move, meek::Move, Roar)),
         }
@@ -126,7 +126,7 @@ macro_rules! later {
                     OneName((meek::Move, bold::Move)),
                     Thresholds((Whimper, Roar)),
                     Both((Coward, Punch, Whimper)),
-                    AllNew((Craven, Craven, Punch)),
+                    TwoRenamed((Craven, Craven, Punch)),
                     Unclear(Wrapper<(Coward, Jab), (Roar, Whimper)>),
                     Moved((mild::Move, wild::Move, Roar)),
                 }

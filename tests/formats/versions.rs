@@ -57,7 +57,8 @@ macro_rules! patched {
 
 pub(crate) use patched;
 
-/// Tries patches that must each be refused, with one pair of games: each is a field, and one is set at a time.
+/// Tries patches that must each be refused, with one pair of games: each is a field, and one is set at
+/// a time.
 macro_rules! refused {
     ($($field:ident: $value:expr, $old:ty => $new:ty $(, $cause:literal)?;)*) => {
         $crate::versions::saved! {

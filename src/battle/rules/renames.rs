@@ -10,9 +10,10 @@ pub const fn check_renames<R: Rules>() {
     let mut at = 0;
     while at < R::RENAMED.len() {
         let (old, new) = R::RENAMED[at];
+        let is_status = has(statuses, old) && leads_to::<R>(statuses, new);
+        let is_controller = has(controllers, old) && leads_to::<R>(controllers, new);
         assert!(
-            !(has(statuses, old) && leads_to::<R>(statuses, new))
-                && !(has(controllers, old) && leads_to::<R>(controllers, new)),
+            !(is_status || is_controller),
             "an old name in `RENAMED` is in use again, so a save could mean either: choose another"
         );
         at += 1;
