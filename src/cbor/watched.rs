@@ -75,7 +75,6 @@ impl<'de> Reader<'de> {
         let mut walk = Walk {
             file: self,
             tuples: &again.tuples,
-
             old: start,
             new: Cursor::new(again.value()),
             depth: 0,
@@ -92,7 +91,6 @@ struct Walk<'a, 'de> {
     file: &'a Reader<'de>,
     /// The names of `new`'s tuples.
     tuples: &'a [Vec<&'static str>],
-
     old: Cursor<'de>,
     new: Cursor<'a>,
     depth: usize,
@@ -224,19 +222,34 @@ impl<'a, 'de> Walk<'a, 'de> {
     ) -> Result<(), Fault> {
         // A struct has no length, and a map or a variant has.
         let is_struct = olds.is_none() || news.is_none();
+        // While the keys agree, neither side is read twice. A field that is skipped is a unit in `new`.
+        let mut units = Vec::new();
         loop {
-            let before = (self.old, self.new, olds, news);
-            let both = self.old.more(&mut olds) && self.new.more(&mut news);
-            if !both || self.old.skip()? != self.new.skip()? {
-                (self.old, self.new, olds, news) = before;
+            let (mut old, mut new, mut lefts) = (self.old, self.new, (olds, news));
+            if !new.more(&mut lefts.1) {
                 break;
             }
-            self.value(buffer)?;
+            let key = new.skip()?;
+            if old.more(&mut lefts.0) && old.rest().starts_with(key) {
+                old.skip()?;
+                (self.old, self.new, (olds, news)) = (old, new, lefts);
+                self.value(buffer)?;
+            } else if is_struct && matches!({ new }.item()?, Item::Unit) {
+                units.push((key, new));
+                new.item()?;
+                (self.new, news) = (new, lefts.1);
+            } else {
+                break;
+            }
         }
 
         let olds = rest(&mut self.old, olds, true, &mut self.budget)?;
         let news = rest(&mut self.new, news, true, &mut self.budget)?;
-        let (mut news, mut dropped) = (BTreeMap::from_iter(news), Vec::new());
+        if olds.is_empty() {
+            return Ok(());
+        }
+        let (mut news, mut dropped) =
+            (BTreeMap::from_iter(news.into_iter().chain(units)), Vec::new());
         for (key, old) in olds {
             match news.remove(key) {
                 Some(new) => self.pair(old, new, buffer)?,
@@ -249,11 +262,8 @@ impl<'a, 'de> Walk<'a, 'de> {
         let mut invented =
             Vec::from_iter(news.into_iter().filter(|&(key, _)| !skipped.contains(text(key))));
         if buffer.is_some() && is_struct {
-            return check_fields(
-                &dropped,
-                &invented,
-                buffer == Some(Reason::Buffer { is_doubtful: true }),
-            );
+            let is_doubtful = buffer == Some(Reason::Buffer { is_doubtful: true });
+            return check_fields(&dropped, &invented, is_doubtful);
         } else if keeps_all && dropped.len() > invented.len() {
             let key = brief(text(first));
             return Err(Fault::custom(format_args!(
@@ -279,7 +289,7 @@ fn rest<'a>(
         let key = if is_table { at.skip()? } else { &[] };
         entries.push((key, *at));
         at.skip_within(budget)?;
-        budget.spend(4 * size_of::<Entry<'_>>())?;
+        budget.spend(2 * size_of::<Entry<'_>>())?;
     }
     Ok(entries)
 }

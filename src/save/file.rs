@@ -9,8 +9,7 @@ use super::{
     envelope::{Format, HEADER, Kind, SAVE},
     error::{LoadError, SaveError},
     form::BattleForm,
-    format_1,
-    format_3::{self, Reading},
+    format_1, format_3,
     place::Place,
 };
 use crate::{
@@ -95,15 +94,14 @@ impl<R: Savable> Contents for BattleEngine<R> {
 pub(super) fn load<C: Contents>(bytes: &[u8]) -> Result<C, LoadError> {
     match C::KIND.open(bytes)? {
         (Format::One, body) => C::restore(format_1::read::<C::Rules, _>(body)?),
-        (Format::Two, body) => format_3::read(body, Reading::Format2),
-        (Format::Three, body) => format_3::read(body, Reading::Format3),
+        (format, body) => format_3::read(body, format),
     }
 }
 
 /// Writes `contents`, and checks that what loads from that writes the same.
 pub(super) fn save<C: Contents>(contents: &C) -> Result<Vec<u8>, SaveError> {
     let written = format_3::write(contents, Purpose::File)?;
-    let loaded = format_3::read::<C>(&written.bytes[HEADER..], Reading::JustWritten);
+    let loaded = format_3::read::<C>(&written.bytes[HEADER..], Format::Three);
     let loaded = loaded.as_ref().map_err(|error| unloadable(error.clone()))?;
     let again = format_3::write(loaded, Purpose::File)?;
     if again.bytes != written.bytes {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    envelope::{HEADER, begin},
+    envelope::{Format, HEADER, begin},
     error::{LoadError, SaveError},
     file::Contents,
     place::Place,
@@ -56,19 +56,10 @@ fn write_again(
     }
 }
 
-/// How much of a body to read and check.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Reading {
-    Format2,
-    Format3,
-    /// No patch can have come between.
-    JustWritten,
-}
-
 #[inline]
-pub(super) fn read<C: Contents>(body: &[u8], reading: Reading) -> Result<C, LoadError> {
+pub(super) fn read<C: Contents>(body: &[u8], format: Format) -> Result<C, LoadError> {
     let mut reader = Reader::new(Cursor::new(body), C::Rules::RENAMES);
-    if reading != Reading::Format2 {
+    if matches!(format, Format::Three) {
         reader.read_notes()?;
     }
     let start = reader.at;
@@ -82,7 +73,7 @@ pub(super) fn read<C: Contents>(body: &[u8], reading: Reading) -> Result<C, Load
         let battle = start.field("start").unwrap_or(start);
         C::battle_in(&mut form).follow(&reader.moves, battle, start)?;
     }
-    let is_watched = reader.stop_watching() && reading == Reading::Format3;
+    let is_watched = reader.stop_watching();
     let contents = C::restore(form);
     match &contents {
         Ok(loaded) if is_watched => compare(loaded, &mut reader, start).and(contents),

@@ -165,3 +165,18 @@ fn whatever_gets_past_the_integrity_check_with_every_kind_of_value_is_refused_or
         Replay::<Museum>::load(bytes).map(|replay| replay.play(&mut ())).is_ok()
     });
 }
+
+#[test]
+fn a_large_save_that_no_patch_has_touched_is_compared_at_no_cost() {
+    saved! {
+        struct Sparse { #[serde(default, skip_serializing_if = "Option::is_none")] pet: Option<u8>, bag: Vec<Sparse> }
+    }
+    // The set has it compared. Were each level passed over, that would be past the limit.
+    version!(Game, std::collections::BTreeSet<u8>, Sparse);
+    let leaves = Sparse { pet: None, bag: vec![Sparse::default(); 50_000] };
+    let nested = (0..200).fold(leaves, |inner, _| Sparse { pet: None, bag: vec![inner] });
+    on_a_large_stack(|| {
+        let bytes = duel(Game, [1, 2].into(), nested.clone()).save().unwrap();
+        assert!(BattleEngine::<Game>::load(&bytes).unwrap().shared() == &nested);
+    });
+}

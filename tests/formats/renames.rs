@@ -226,3 +226,19 @@ fn a_replay_plays_under_the_new_names() {
     let battle = replay.play(&mut ()).unwrap();
     assert_eq!((battle.outcome(), battle.turns()), (recorder.outcome(), recorder.turns()));
 }
+
+#[test]
+fn a_schedule_may_be_renamed() {
+    rules! {
+        struct Timed {
+            type Effects = Effects<(), (), ()>;
+            type Schedule = schedule::Timeline;
+            const RENAMED: &[(&str, &str)] = &[("Clock", "Timeline")];
+        }
+    }
+    let battle = crate::versions::duel(Timed, (), ());
+    let text = serde_json::to_string(&battle).unwrap();
+    let load = |name| serde_json::from_str::<BattleEngine<Timed>>(&text.replace("Timeline", name));
+    assert_eq!(load("Clock").unwrap().checksum(), battle.checksum());
+    assert!(load("Dial").unwrap_err().to_string().contains("the schedule `Dial`"));
+}
