@@ -25,7 +25,6 @@ pub(super) struct Matching<'de> {
 
 struct Stored<'de> {
     name: &'de str,
-    /// With the names that the game has declared since.
     words: Vec<&'de str>,
     renames: Renames,
 }

@@ -42,11 +42,16 @@ pub(super) fn is_set_or_map<T>() -> bool {
         || name.starts_with("indexmap::")
 }
 
-/// Whether `T` is serde's buffer for an `untagged` enum. That for `tag` comes in a pair with the tag.
+/// Whether `T` is, or reads from, one of serde's buffers for `tag`, `untagged` and `flatten`.
+#[inline(always)]
+pub(crate) fn is_buffer<T>() -> bool {
+    type_name::<T>().contains("::content::Content")
+}
+
+/// Whether `T` is the buffer for an `untagged` enum. That for `tag` comes in a pair with the tag.
 #[inline(always)]
 pub(super) fn is_untagged<T>() -> bool {
-    let name = type_name::<T>();
-    name.starts_with("serde") && name.contains("::content::Content")
+    type_name::<T>().starts_with("serde") && is_buffer::<T>()
 }
 
 /// Whether a map's key of this type is a field. `flatten` writes those as `str`, and a map's as references.

@@ -12,7 +12,7 @@ pub mod sum;
 mod whole;
 
 use alloc::vec::Vec;
-use core::{any::type_name, fmt, marker::PhantomData};
+use core::{fmt, marker::PhantomData};
 
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, SeqAccess, Visitor};
 
@@ -27,7 +27,7 @@ use self::{
     whole::{optional, whole},
 };
 use crate::{
-    cbor::{LISTED, is_ours},
+    cbor::{LISTED, is_ours, type_name::is_buffer},
     ratio::Ratio,
 };
 
@@ -130,11 +130,6 @@ pub(crate) fn listed<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     } else {
         T::deserialize(from)
     }
-}
-
-/// Whether `D` is one of serde's buffers for `tag`, `untagged` and `flatten`.
-fn is_buffer<D>() -> bool {
-    type_name::<D>().contains("::content::Content")
 }
 
 /// Begins what a reader expects with its key, if it has one.

@@ -54,8 +54,8 @@ fn shapes<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Shape>, D::Error> {
 
 impl Legend {
     pub fn new<R: Rules>(shapes: &Shapes) -> Self {
-        let names = &R::Effects::TABLE.names[..R::Effects::TABLE.len];
-        Self { statuses: names.iter().map(|&name| name.into()).collect(), shapes: shapes.sorted() }
+        let statuses = R::Effects::TABLE.names().iter().map(|&name| name.into()).collect();
+        Self { statuses, shapes: shapes.sorted() }
     }
 
     /// Whether the recording has, in `part`, a variant that the game has declared as renamed.

@@ -1,12 +1,15 @@
 //! What a game declares of the names in its old saves.
 
 use super::{Rules, Variants};
-use crate::effects::layout::{slot::Slot, table::same};
+use crate::effects::layout::{
+    slot::Slot,
+    table::{position, same},
+};
 
 /// Refuses an old name that is in use again, since a save would not show which it meant.
 pub const fn check_renames<R: Rules>() {
     let (statuses, controllers) = (R::Slots::TABLE, R::Controller::NAMES);
-    let statuses = statuses.names.split_at(statuses.len).0;
+    let statuses = statuses.names();
     let mut at = 0;
     while at < R::RENAMED.len() {
         let (old, new) = R::RENAMED[at];
@@ -41,14 +44,8 @@ const fn leads_to<R: Rules>(names: &[&str], mut name: &str) -> bool {
     has(names, name)
 }
 
-const fn has(mut names: &[&str], name: &str) -> bool {
-    while let [first, rest @ ..] = names {
-        if same(first.as_bytes(), name.as_bytes()) {
-            return true;
-        }
-        names = rest;
-    }
-    false
+const fn has(names: &[&str], name: &str) -> bool {
+    position(names, name).is_some()
 }
 
 #[cfg(feature = "serde")]

@@ -54,16 +54,25 @@ impl Table {
         self
     }
 
-    pub(crate) const fn position(&self, name: &str) -> Option<usize> {
-        let mut index = 0;
-        while index < self.len {
-            if same(self.names[index].as_bytes(), name.as_bytes()) {
-                return Some(index);
-            }
-            index += 1;
-        }
-        None
+    pub(crate) const fn names(&self) -> &[&'static str] {
+        self.names.split_at(self.len).0
     }
+
+    pub(crate) const fn position(&self, name: &str) -> Option<usize> {
+        position(self.names(), name)
+    }
+}
+
+/// `Iterator::position` for constants.
+pub(crate) const fn position(names: &[&str], name: &str) -> Option<usize> {
+    let mut index = 0;
+    while index < names.len() {
+        if same(names[index].as_bytes(), name.as_bytes()) {
+            return Some(index);
+        }
+        index += 1;
+    }
+    None
 }
 
 /// `==` for constants, where slices do not have it.
