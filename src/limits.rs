@@ -34,6 +34,19 @@ pub const MAX_BLOWS: u32 = 1_024;
 /// an event says so.
 pub const MAX_FLURRY: u32 = 1 << 20;
 
+/// Moves in a [table](crate::MoveTable) or in one of its phases, and likewise the steps of its `opening` and
+/// of its `sequence`. A setup with more is refused, as for the next three.
+pub const MAX_MOVES: usize = 256;
+
+/// Those of them that come only [once](crate::Move::once).
+pub const MAX_ONCE_MOVES: usize = 64;
+
+/// Deeds in one move.
+pub const MAX_DEEDS: usize = 64;
+
+/// The phases of a table, after its first.
+pub const MAX_PHASES: usize = 64;
+
 /// Rolls in one turn that [fixed luck](crate::Luck) is sure to fix. Past that some are random, so
 /// that a loop which rolls until it likes the result ends.
 pub const MAX_FIXED_ROLLS: u32 = 65_536;

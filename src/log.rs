@@ -33,10 +33,13 @@ pub struct CombatLog<R: Rules> {
 pub struct LogEntry<R: Rules> {
     /// The round that it happened in.
     pub round: u32,
-    /// The line, with entities' names. For a telegraph it is the key's text, to the letter.
+    /// The line, with entities' names. For a telegraph it is [its text](crate::Entity::telegraph_text), to
+    /// the letter.
     pub text: String,
     /// For a telegraph of an aimed move, its target's name.
     pub aimed_at: Option<String>,
+    /// For a telegraph of a [move table](crate::MoveTable), the move's name.
+    pub move_name: Option<String>,
     /// What happened, for a game that styles or translates its lines.
     pub event: Event<R>,
 }
@@ -75,7 +78,9 @@ impl<R: Rules> Sink<R> for CombatLog<R> {
                 Event::Announced { intent, .. } => intent.target.map(|id| name(id, cast).into()),
                 _ => None,
             };
-            self.entries.push(LogEntry { round: cast.round(), text, aimed_at, event });
+            let caption = || cast.entity(event.entity()?)?.caption(event.telegraph()?);
+            let move_name = caption().map(|caption| caption.name.into());
+            self.entries.push(LogEntry { round: cast.round(), text, aimed_at, move_name, event });
         }
     }
 }
@@ -151,7 +156,9 @@ fn describe<R: Rules>(event: &Event<R>, cast: Cast<'_, R>) -> Option<String> {
         Event::Delayed { ticks: 0.., .. } => format!("{who}'s next turn is delayed."),
         Event::Delayed { .. } => format!("{who}'s next turn is hastened."),
         Event::PhaseEntered { phase, .. } => format!("{who} enters phase {phase}."),
-        Event::Telegraphed { .. } | Event::Announced { .. } => format!("{}", event.telegraph()?),
+        Event::Telegraphed { entity, .. } | Event::Announced { entity, .. } => {
+            cast.entity(entity)?.telegraph_text(event.telegraph()?)
+        }
         Event::IntentDelayed { .. } => format!("{who}'s move is delayed."),
         Event::IntentMoved { target, .. } => format!("{who} turns on {}.", name(target)),
         Event::IntentCancelled { .. } => format!("{who}'s move is cancelled."),

@@ -1,10 +1,10 @@
 use crate::{
-    Enrage, EnragedMiniboss, Guard, Player, Poison, Reflect, ReflectMiniboss, Shield,
+    Enrage, EnragedMiniboss, Guard, MoveTable, Player, Poison, Reflect, ReflectMiniboss, Shield,
     ShieldedMiniboss, Stun, SummonerMiniboss,
 };
 
 crate::rules! {
-    /// Ready-made rules: the six stock statuses, the four minibosses and [`Player`].
+    /// Ready-made rules: the six stock statuses, the four minibosses, [`MoveTable`] and [`Player`].
     ///
     /// Guide: [A first battle](crate::guide::_01_first_battle).
     pub struct Stock {
@@ -23,6 +23,8 @@ crate::rules! {
             Enraged(EnragedMiniboss),
             /// Returns damage.
             Reflect(ReflectMiniboss),
+            /// Does what its moves say.
+            Table(MoveTable<Stock>),
         }
     }
 }

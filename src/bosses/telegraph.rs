@@ -1,7 +1,7 @@
 use core::fmt;
 
-/// The telegraphs of the four minibosses. `Display` gives the English text; match on the key to
-/// translate it.
+/// The telegraphs of the four minibosses and of move tables. `Display` gives a miniboss's English text;
+/// match on the key to translate it.
 ///
 /// A game with telegraphs of its own wraps these in its own enum, with a `From` impl.
 ///
@@ -20,6 +20,9 @@ pub enum Telegraph {
     Fury,
     /// Reflect begins.
     Veil,
+    /// A move of a [table](crate::MoveTable), by a digest of its name and text. Its entity has
+    /// [those](crate::Entity::caption), and `Display` says only that something is coming.
+    Move(#[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))] u32),
 }
 
 impl fmt::Display for Telegraph {
@@ -29,6 +32,7 @@ impl fmt::Display for Telegraph {
             Self::Chant => "Chanting to summon allies...",
             Self::Fury => "Blood fury courses through veins!",
             Self::Veil => "The Mirror Veil shimmers into place...",
+            Self::Move(_) => "Something is coming...",
         })
     }
 }

@@ -5,7 +5,7 @@ use super::{
     layout::{
         find::Key,
         role::Role,
-        slot::{Cell, Slot, VisitMut},
+        slot::{Cell, Slot, VisitMut, VisitPair},
     },
     stack::Stack,
     status::{Merge, Status, StatusInfo},
@@ -94,6 +94,34 @@ impl<S: Slot, X: Status> Key<S, X> {
     pub(crate) fn set_state(&self, stack: &mut impl Stack<Slots = S>, state: X::State) {
         (self.cell_mut)(stack.parts().1).state = state;
         stack.release(if X::is_spent(state) { self.bit } else { 0 });
+    }
+}
+
+/// Merges the one status that `source` holds into `stack`, and returns it as it was given. `None` if
+/// that changes nothing.
+#[inline]
+pub(crate) fn merge_one<T: Stack>(source: &T, lasts: Lasts, stack: &mut T) -> Option<StatusInfo> {
+    let (bit, (held, cells)) = (source.held(), stack.parts());
+    let mut merge = MergeOne { bit, held, lasts, given: None };
+    T::Slots::visit_pair(source.cells(), cells, bit.trailing_zeros(), &mut merge);
+    merge.given
+}
+
+struct MergeOne<'a> {
+    bit: u64,
+    held: &'a mut u64,
+    lasts: Lasts,
+    given: Option<StatusInfo>,
+}
+
+impl VisitPair for MergeOne<'_> {
+    #[inline]
+    fn visit<X: Status>(&mut self, source: &Cell<X::State>, cell: &mut Cell<X::State>) {
+        let held = (*self.held & self.bit != 0).then_some(&*cell);
+        if let Some(incoming) = Incoming::<X>::new(held, source.state, self.lasts) {
+            self.given = Some(incoming.info());
+            incoming.write(self.held, self.bit, cell);
+        }
     }
 }
 

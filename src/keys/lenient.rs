@@ -13,7 +13,7 @@ use serde::de::{
 use super::{is_buffer, name_key, whole::Whole};
 
 #[inline]
-pub(super) fn lenient<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+pub(crate) fn lenient<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     key: &'static str,
     from: D,
 ) -> Result<T, D::Error> {

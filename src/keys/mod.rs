@@ -16,15 +16,12 @@ use core::{fmt, marker::PhantomData};
 
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, SeqAccess, Visitor};
 
+use self::whole::{optional, whole};
 pub(crate) use self::{
     edition::{Edition, within_battle},
-    nothing::{Empty, MaybeUnit, maybe_unit},
-    percentage::spread,
-};
-use self::{
     lenient::lenient,
-    percentage::percentage,
-    whole::{optional, whole},
+    nothing::{Empty, MaybeUnit, maybe_unit},
+    percentage::{percentage, spread},
 };
 use crate::{
     cbor::{LISTED, is_ours, type_name::is_buffer},

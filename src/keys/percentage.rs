@@ -32,7 +32,7 @@ impl<'de> Deserialize<'de> for Ratio {
 }
 
 #[inline]
-pub(super) fn percentage<'de, D: Deserializer<'de>>(
+pub(crate) fn percentage<'de, D: Deserializer<'de>>(
     key: &'static str,
     from: D,
 ) -> Result<Ratio, D::Error> {

@@ -5,6 +5,7 @@ mod directing;
 pub(crate) mod engine;
 mod forecast;
 mod host;
+mod intent_preview;
 mod outcome;
 mod planning;
 pub(crate) mod prompt;

@@ -12,7 +12,7 @@ use crate::{
         state::{battle::Battle, id::EntityId},
     },
     chance::{Dice, Luck, Rolls},
-    damage::{DamageEvent, Deflect, HitKind, Strike},
+    damage::{DamageEvent, Deflect, HitKind, Strike, Tags},
     ratio::Ratio,
 };
 
@@ -62,7 +62,8 @@ impl<R: Rules> Battle<R> {
         target: EntityId,
         strike: impl Into<Strike>,
     ) -> Option<Preview> {
-        self.look(attacker, target, strike.into(), true)
+        self.look(self.roster.find_up(attacker)?, target, strike.into(), true)
+            .map(|seen| seen.preview)
     }
 
     /// Like [`preview`](Self::preview), but no one covers the target. That is what it would take of
@@ -73,17 +74,18 @@ impl<R: Rules> Battle<R> {
         target: EntityId,
         strike: impl Into<Strike>,
     ) -> Option<Preview> {
-        self.look(attacker, target, strike.into(), false)
+        self.look(self.roster.find_up(attacker)?, target, strike.into(), false)
+            .map(|seen| seen.preview)
     }
 
-    fn look(
+    pub(crate) fn look(
         &self,
-        attacker: EntityId,
+        from: usize,
         target: EntityId,
         strike: Strike,
         can_be_covered: bool,
-    ) -> Option<Preview> {
-        let (from, at) = (self.roster.find_up(attacker)?, self.roster.find_up(target)?);
+    ) -> Option<Seen> {
+        let at = self.roster.find_up(target)?;
         let aim = Aim { from, at, kind: HitKind::Strike, can_be_covered };
         let (attacker, spread) = (&self.roster[from], self.settings.spread);
         let luck = |luck| if self.dice.is_fixed() { self.dice.clone() } else { Dice::new(luck) };
@@ -91,24 +93,27 @@ impl<R: Rules> Battle<R> {
             .map(|end| blow::launch(attacker, aim.kind, strike, spread, &mut luck(end)));
         let (target, attack) = (&self.roster[at], strongest.attack());
         let blow = Blow { battle: self, attacker, target, kind: aim.kind, strike, attack };
-        let (blow, deflected) = self.cover(aim, blow).0.deflect();
+        let (blow, taker) = self.cover(aim, blow);
+        let (blow, deflected) = blow.deflect();
         let target = blow.target.id();
         if blow.is_stopped(deflected) {
             let [low, high] = [weakest, strongest]
                 .map(|hit| DamageEvent::begin(aim.kind, Strike { power: hit.attack(), ..strike }));
-            return Some(Preview { low, high, accuracy: Ratio::ZERO, target, deflected });
+            let preview = Preview { low, high, accuracy: Ratio::ZERO, target, deflected };
+            return Some(Seen { preview, from, taker, ends: None });
         }
 
-        let mut ends: Option<[DamageEvent; 2]> = None;
+        let mut ends: Option<[End; 2]> = None;
         for launched in [Some(weakest).filter(|hit| hit.attack() != attack), Some(strongest)]
             .into_iter()
             .flatten()
         {
             let blow = Blow { attack: launched.attack(), ..blow };
             let mut try_rolls = |dice: &mut Dice| {
-                let hit = blow.rehearse(launched.copy(), blow.formula(&mut Rolls(dice)));
-                let [low, high] = ends.unwrap_or([hit; 2]);
-                ends = Some([cmp::min_by_key(low, hit, harm), cmp::max_by_key(high, hit, harm)]);
+                let formula = blow.formula(&mut Rolls(dice));
+                let end = End { hit: blow.rehearse(launched.copy(), formula), formula };
+                let [low, high] = ends.unwrap_or([end; 2]);
+                ends = Some([cmp::min_by_key(low, end, harm), cmp::max_by_key(high, end, harm)]);
             };
             if self.dice.is_fixed() {
                 try_rolls(&mut self.dice.clone())
@@ -116,12 +121,30 @@ impl<R: Rules> Battle<R> {
                 Dice::try_combinations(try_rolls)
             }
         }
-        let [low, high] = ends?;
-        Some(Preview { low, high, accuracy: blow.accuracy(), target, deflected })
+        let [low, high] = ends?.map(|end| end.hit);
+        let preview = Preview { low, high, accuracy: blow.accuracy(), target, deflected };
+        Some(Seen { preview, from, taker, ends })
     }
 }
 
+/// A preview, with what it takes to deal either end of it.
+pub(crate) struct Seen {
+    pub preview: Preview,
+    pub from: usize,
+    /// Who stands in the blow's way, and may turn it aside.
+    pub taker: usize,
+    /// The low and the high one, unless the blow is stopped.
+    pub ends: Option<[End; 2]>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct End {
+    pub hit: DamageEvent,
+    /// What the formula gave for it.
+    pub formula: (u32, Tags),
+}
+
 /// What orders two hits.
-fn harm(hit: &DamageEvent) -> (u32, u32, u32) {
+fn harm(End { hit, .. }: &End) -> (u32, u32, u32) {
     (hit.lost, hit.damage, hit.attack)
 }

@@ -15,10 +15,13 @@ pub(super) use super::{
     change::ctx::Scene,
     hooks::{controller::Controller, director::Director, list::Member, skill::Skill},
 };
-use crate::effects::{
-    layout::{find::Key, slot::Slot},
-    stack::Stack,
-    status::Status,
+use crate::{
+    damage::Tags,
+    effects::{
+        layout::{find::Key, slot::Slot},
+        stack::Stack,
+        status::Status,
+    },
 };
 
 /// A game's types. [`rules!`](crate::rules) implements it, and nothing else should.
@@ -56,10 +59,14 @@ pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + '
     /// What the game [asks](crate::Ctx::ask) outside a turn's own actions.
     type Question: Copy + Debug + PartialEq;
 
-    /// The old and the new name of each status, controller variant, schedule or type in a tuple that a
-    /// patch has renamed. [Old saves](crate::guide::save_format) then open with the new one.
+    /// The word for each of the game's [`Tags`] in a [move table](crate::MoveTable), as in
+    /// `&[("fire", FIRE)]`.
+    const TAGS: &'static [(&'static str, Tags)] = &[];
+
+    /// The old and the new name of each status, tag, controller variant, schedule or type in a tuple that
+    /// a patch has renamed. [Old saves](crate::guide::save_format) then open with the new one.
     const RENAMED: &'static [(&'static str, &'static str)] = &[];
-    /// The statuses and fields that a patch has removed. Old saves then open without them.
+    /// The statuses, tags and fields that a patch has removed. Old saves then open without them.
     const RETIRED: &'static [&'static str] = &[];
 
     // What a battle keeps for the schedule.

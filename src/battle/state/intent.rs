@@ -39,6 +39,16 @@ pub struct Intent<R: Rules> {
     pub times: u32,
 }
 
+/// The words of a telegraph that comes from data, as a [move table's](crate::MoveTable) does. A key is
+/// `Copy`, so it cannot hold them itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Caption<'a> {
+    /// The move's name, by which a UI can translate the text or pick an icon.
+    pub name: &'a str,
+    /// What the player is told.
+    pub text: &'a str,
+}
+
 impl<R: Rules> Intent<R> {
     /// An action with no target and no strikes.
     #[inline]

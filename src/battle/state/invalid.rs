@@ -1,6 +1,6 @@
 //! What is wrong with a setting.
 
-use alloc::string::String;
+use alloc::{boxed::Box, string::String};
 
 /// A setting that is not allowed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,6 +20,15 @@ pub enum Invalid {
         /// The rest of the sentence, such as "is 70, above `max_hp` of 60".
         problem: String,
     },
+    /// It is inside a list of settings, such as a table's moves.
+    #[error("{cause}")]
+    Nested {
+        /// The keys on the way to it, for finding it in a file. A list's items count from 1, as in
+        /// `moves.2.does.1`.
+        path: Box<str>,
+        /// What is wrong there.
+        cause: Box<Invalid>,
+    },
 }
 
 impl Invalid {
@@ -37,6 +46,7 @@ impl Invalid {
     pub fn field(&self) -> &'static str {
         match self {
             Self::Zero { field } | Self::Value { field, .. } => field,
+            Self::Nested { cause, .. } => cause.field(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod action;
 pub(crate) mod agenda;
+pub(crate) mod any_status;
 mod audit;
 pub(crate) mod battle;
 pub(crate) mod claims;

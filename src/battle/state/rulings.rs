@@ -58,6 +58,16 @@ impl Rulings {
         self.flags[ruling as usize].store(is_in, Relaxed);
     }
 
+    /// The flags of a copy that a ruling may have asked for, and that will ask the game again.
+    pub fn for_copy(&self) -> Self {
+        Self {
+            #[cfg(not(feature = "std"))]
+            flags: self.flags.each_ref().map(|flag| flag.load(Relaxed).into()),
+            #[cfg(not(feature = "std"))]
+            commanded: self.commanded.load(Relaxed).into(),
+        }
+    }
+
     /// Runs the game's checks of a command for `entity`.
     #[inline(always)]
     pub fn checking_for<T>(&self, entity: EntityId, game: impl FnOnce() -> T) -> T {

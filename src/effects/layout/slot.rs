@@ -36,6 +36,11 @@ pub trait VisitMut {
     fn visit<X: Status, K: Role<X>>(&mut self, bit: u64, cell: &mut Cell<X::State>);
 }
 
+/// Visits one status in two stacks.
+pub trait VisitPair {
+    fn visit<X: Status>(&mut self, source: &Cell<X::State>, target: &mut Cell<X::State>);
+}
+
 pub trait VisitColumn {
     /// The slots to walk.
     const SLOTS: u8;
@@ -58,6 +63,14 @@ pub trait Slot: 'static {
 
     /// Overwrites a row, or adds it if it is the one past the end.
     fn store(columns: &mut Self::Columns, row: usize, cells: &Self::Cells, first: u32, held: u64);
+
+    /// Visits the status at `index`, which counts from this slot's first.
+    fn visit_pair(
+        source: &Self::Cells,
+        target: &mut Self::Cells,
+        index: u32,
+        visitor: &mut impl VisitPair,
+    );
 }
 
 /// A slot whose statuses all have the role `K`. A walk visits the statuses in `mask`.
@@ -91,6 +104,16 @@ impl<X: Status> Slot for X {
         put(&mut column.held, row, (held >> first & 1).wrapping_neg() as u32);
         put(&mut column.states, row, cell.state);
         put(&mut column.timers, row, cell.timer);
+    }
+
+    #[inline]
+    fn visit_pair(
+        source: &Self::Cells,
+        target: &mut Self::Cells,
+        _: u32,
+        visitor: &mut impl VisitPair,
+    ) {
+        visitor.visit::<X>(source, target);
     }
 }
 
@@ -153,6 +176,14 @@ macro_rules! tuple_slot {
             #[inline]
             fn store(columns: &mut Self::Columns, row: usize, cells: &Self::Cells, mut first: u32, held: u64) {
                 $($member::store(&mut columns.$index, row, &cells.$index, first, held); first += $member::LEN;)*
+            }
+
+            #[inline]
+            fn visit_pair(source: &Self::Cells, target: &mut Self::Cells, mut index: u32, visitor: &mut impl VisitPair) {
+                $(match index.checked_sub($member::LEN) {
+                    Some(rest) => index = rest,
+                    None => return $member::visit_pair(&source.$index, &mut target.$index, index, visitor),
+                })*
             }
         }
 

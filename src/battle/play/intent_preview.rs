@@ -1,0 +1,108 @@
+//! Previewing all the blows of an announced action, on a copy of the battle.
+
+use core::{mem, ops::Deref};
+
+use smallvec::SmallVec;
+
+use crate::{
+    battle::{
+        change::{pending::Pending, view::BattleMut},
+        policy::preview::Preview,
+        rules::Rules,
+        state::{
+            battle::Battle, id::EntityId, intent::Intent, list::INLINE, roster::entity::Entity,
+        },
+    },
+    damage::{DamageEvent, HitKind, Strike},
+};
+
+type Totals = SmallVec<[Preview; INLINE]>;
+
+impl<R: Rules> Battle<R> {
+    /// What the strikes that an entity has [announced](Entity::intent) would do now, if none missed: a
+    /// preview for each entity that takes any, with the totals of all its blows. It is empty if there are
+    /// none.
+    ///
+    /// Each blow meets what the last has left, so shields break and guardians fall on the way. `accuracy`
+    /// and `deflected` are those of the first blow that can hit. It works on a copy of the battle, and runs
+    /// no hook.
+    ///
+    /// ```
+    /// use miniboss::*;
+    ///
+    /// let jab = MoveTable::new([Move::new("Jab").does(Deed::strike(4).blows(3))]);
+    /// let hero = Spawn::new("Hero", Stats::new(60, 1, 0, 9)).status(Shield, 7, Lasts::Forever);
+    /// let boxer = Spawn::new("Boxer", Stats::new(40, 0, 0, 1)).controller(jab);
+    /// let mut battle = Setup::new(Stock, [hero], [boxer]).start()?;
+    /// battle.step(&mut ());
+    ///
+    /// let total = battle.preview_intent(EntityId::new(1))[0].high;
+    /// assert_eq!((total.absorbed, total.lost), (7, 5));
+    /// # Ok::<(), SetupError>(())
+    /// ```
+    pub fn preview_intent(
+        &self,
+        attacker: EntityId,
+    ) -> impl IntoIterator<Item = Preview> + Deref<Target = [Preview]> + use<R> {
+        let mut totals = Totals::new();
+        let intent = self.entity(attacker).and_then(Entity::intent);
+        if let Some(intent) = intent.filter(|intent| intent.times > 0) {
+            for end in [0, 1] {
+                self.add_up_blows(attacker, intent, end, &mut totals);
+            }
+        }
+        // Harder blows may end sooner, as when what is reflected fells the attacker.
+        for total in totals.iter_mut().filter(|total| total.low.lost > total.high.lost) {
+            mem::swap(&mut total.low, &mut total.high);
+        }
+        totals
+    }
+
+    /// Deals every blow at its low `end`, 0, or at its high one.
+    fn add_up_blows(&self, attacker: EntityId, intent: Intent<R>, end: usize, totals: &mut Totals) {
+        let Some(side) = self.entity(attacker).map(Entity::side) else { return };
+        let targets: SmallVec<[EntityId; INLINE]> = match intent.target {
+            Some(target) => SmallVec::from_slice(&[target]),
+            None => self.living(side.opposite()).map(Entity::id).collect(),
+        };
+        let mut copy = self.copy();
+        copy.rulings = self.rulings.for_copy();
+        let view =
+            &mut BattleMut { battle: &mut copy, pending: &mut Pending::new(), sink: &mut () };
+        for _ in 0..intent.times {
+            // A strike on many finishes even if its attacker falls on the way.
+            let Some(from) = view.battle.roster.find_up(attacker) else { return };
+            for &target in &targets {
+                if let Some(seen) =
+                    view.battle.look(from, target, intent.strike, intent.target.is_some())
+                {
+                    add(totals, seen.preview, end, view.deal_previewed(&seen, intent.strike, end));
+                }
+            }
+        }
+    }
+}
+
+/// Adds a blow's `hit` to one end of the totals of whoever took it.
+fn add(totals: &mut Totals, blow: Preview, end: usize, hit: DamageEvent) {
+    let at = totals.iter().position(|total| total.target == blow.target).unwrap_or_else(|| {
+        let nothing = DamageEvent::begin(HitKind::Strike, Strike::new(0));
+        totals.push(Preview { low: nothing, high: nothing, ..blow });
+        totals.len() - 1
+    });
+    let total = &mut totals[at];
+    if total.accuracy.basis_points() == 0 && blow.accuracy > total.accuracy {
+        (total.accuracy, total.deflected) = (blow.accuracy, blow.deflected);
+    }
+    let sum = if end == 0 { &mut total.low } else { &mut total.high };
+    *sum = DamageEvent {
+        kind: hit.kind,
+        tags: sum.tags | hit.tags,
+        attack: sum.attack.saturating_add(hit.attack),
+        damage: sum.damage.saturating_add(hit.damage),
+        absorbed: sum.absorbed.saturating_add(hit.absorbed),
+        prevented: sum.prevented.saturating_add(hit.prevented),
+        lost: sum.lost.saturating_add(hit.lost),
+        reflected: sum.reflected.saturating_add(hit.reflected),
+    };
+}

@@ -1,0 +1,291 @@
+//! Checking a whole table, and turning its phases into rows and steps that are quick to play.
+//!
+//! A load makes these checks too. So a later version may drop one, but adding one would lock saves out.
+
+use alloc::{boxed::Box, collections::BTreeMap, vec, vec::Vec};
+use core::{cmp::Reverse, iter};
+
+use super::{
+    Source,
+    deeds::{Amount, OwnDeed},
+    moves::{Move, Target},
+    reach,
+    row::{Act, Blows, Condition, Row},
+    slip::{Place, find},
+};
+use crate::{
+    Battle, Invalid, Listens, Name, Ratio, Rules,
+    limits::{MAX_MOVES, MAX_ONCE_MOVES, MAX_PHASES},
+};
+
+/// What the clones of a table share.
+#[derive(Debug)]
+pub(super) struct Compiled<R: Rules, D> {
+    pub source: Source<R, D>,
+    /// Empty if there is a slip.
+    pub phases: Box<[Rows<R, D>]>,
+    slip: Option<Invalid>,
+    /// Whether any deed has to be checked against a battle.
+    needs_battle: bool,
+    pub hears: Listens,
+    /// Whether a move depends on something that can change with no event that it hears.
+    pub misses_changes: bool,
+}
+
+/// One phase.
+#[derive(Debug)]
+pub(super) struct Rows<R: Rules, D> {
+    pub rows: Box<[Row<R, D>]>,
+    pub urgent: Box<[u8]>,
+    /// The opening, and then the sequence or one step that draws among all. It is never empty.
+    pub steps: Box<[Box<Step>]>,
+    /// The step that follows the last.
+    pub repeat_from: u16,
+    /// The shares of HP in its conditions, from the highest.
+    pub hp_marks: Box<[Ratio]>,
+    /// The share at which the next phase begins, or 0% in the last.
+    pub ends_at: Ratio,
+}
+
+/// The moves that a turn draws among, with their weights.
+pub(super) type Step = [(u8, u32)];
+
+impl<R: Rules, D: Clone> Compiled<R, D> {
+    pub fn new(source: Source<R, D>) -> Self {
+        let (phases, slip) = match phases(&source) {
+            Ok(phases) => (phases, None),
+            Err(slip) => (Box::default(), Some(slip)),
+        };
+        let rows = || phases.iter().flat_map(|phase: &Rows<R, D>| &phase.rows);
+        let mut deeds = rows().flat_map(|row| &row.deeds);
+        let needs_battle = deeds.any(|deed| matches!(deed, Act::Summon { .. } | Act::Own(_)));
+        let hears = rows().fold(Listens::OWN.only(Listens::PRESENCE), |all, row| all | hears(row));
+        let misses_changes = rows().any(|row| {
+            !row.target_conditions.is_empty()
+                || row.target == Some(Target::WeakestAlly)
+                || goes_by_atk(row)
+        });
+        Self { source, phases, slip, needs_battle, hears, misses_changes }
+    }
+}
+
+impl<R: Rules, D: OwnDeed<R>> Compiled<R, D> {
+    pub fn check(&self, battle: &Battle<R>) -> Result<(), Invalid> {
+        self.slip.clone().map_or(Ok(()), Err)?;
+        for (phase, rows) in self.phases.iter().enumerate().filter(|_| self.needs_battle) {
+            for (index, row) in rows.rows.iter().enumerate() {
+                for (deed, act) in row.deeds.iter().enumerate() {
+                    check_deed(
+                        act,
+                        Place { phase, row: Some((index, &row.name)), deed: Some(deed) },
+                        battle,
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_deed<R: Rules, D: OwnDeed<R>>(
+    act: &Act<R, D>,
+    place: Place<'_>,
+    battle: &Battle<R>,
+) -> Result<(), Invalid> {
+    match act {
+        Act::Summon { recipe, .. } => place.refuse(
+            battle.recipe(recipe).is_none(),
+            "summon",
+            format_args!("names \"{recipe:.80}\", but the battle has no recipe with that key"),
+        ),
+        Act::Own(deed) => {
+            deed.check(battle).map_err(|cause| place.slip("own", format_args!("is wrong: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn goes_by_atk<R: Rules, D>(row: &Row<R, D>) -> bool {
+    matches!(row.strike, Some(Blows { power: Amount::Share(_), .. }))
+}
+
+/// The events after which a move may have lapsed, or become possible. Falling HP is the threshold's matter.
+fn hears<R: Rules, D>(row: &Row<R, D>) -> Listens {
+    let statuses = Listens::STATUSES_APPLIED | Listens::STATUSES_ENDED;
+    let (own, allies) = (Listens::OWN, Listens::SIDE.only(Listens::PRESENCE));
+    let conditions = row.conditions.iter().map(|condition| match condition {
+        Condition::HpAbove(_) | Condition::HpBelow(_) => own.only(Listens::OTHER_EVENTS),
+        Condition::Status(_) => own.only(statuses),
+        Condition::AlliesAtLeast(_) | Condition::AlliesAtMost(_) | Condition::AddsBelow(_) => {
+            allies
+        }
+    });
+    let others = [
+        goes_by_atk(row).then_some(own.only(statuses | Listens::OTHER_EVENTS)),
+        (row.target == Some(Target::WeakestAlly)).then_some(allies),
+        row.target_conditions.first().map(|_| Listens::EVERYONE.only(statuses | Listens::PRESENCE)),
+    ];
+    conditions.chain(others.into_iter().flatten()).fold(Listens::NOTHING, |all, one| all | one)
+}
+
+fn phases<R: Rules, D: Clone>(source: &Source<R, D>) -> Result<Box<[Rows<R, D>]>, Invalid> {
+    let later = source.phases.as_deref().unwrap_or_default();
+    Place::default().at_most("phases", later.len(), MAX_PHASES)?;
+    let mut shares = Vec::new();
+    for (phase, next) in (1..).zip(later) {
+        let (place, before) =
+            (Place { phase, ..Place::default() }, *shares.last().unwrap_or(&Ratio::ONE));
+        let share = next.hp_below.ok_or_else(|| {
+            place
+                .slip("hp_below", "is missing: say when the phase begins, as in hp_below = \"50%\"")
+        })?;
+        place.refuse(
+            share == Ratio::ZERO || share >= before,
+            "hp_below",
+            format_args!("is {share}, but must be above 0% and below {before}: phases go from the highest share to the lowest"),
+        )?;
+        shares.push(share);
+    }
+
+    let written = iter::once((&source.moves, &source.opening, &source.sequence))
+        .chain(later.iter().map(|phase| (&phase.moves, &phase.opening, &phase.sequence)));
+    let mut keys = Keys::default();
+    let mut phases = Vec::new();
+    for (phase, (moves, opening, sequence)) in written.enumerate() {
+        let (place, moves) =
+            (Place { phase, ..Place::default() }, moves.as_deref().unwrap_or_default());
+        // A boss may only attack until its second phase.
+        place.refuse(
+            moves.is_empty() && (phase > 0 || later.is_empty()),
+            "moves",
+            "is empty: add one, as in moves = [{ name = \"Slam\", does = [{ strike = 12 }] }]",
+        )?;
+        let rows = rows(moves, place, &mut keys)?;
+        let ends_at = shares.get(phase).copied().unwrap_or(Ratio::ZERO);
+        let phase = arrange(
+            rows,
+            opening.as_deref().unwrap_or_default(),
+            sequence.as_deref(),
+            ends_at,
+            place,
+        )?;
+        reach::check(&phase, moves, sequence.is_some(), place)?;
+        phases.push(phase);
+    }
+    Ok(phases.into())
+}
+
+fn rows<R: Rules, D: Clone>(
+    moves: &[Move<R, D>],
+    phase: Place<'_>,
+    keys: &mut Keys,
+) -> Result<Box<[Row<R, D>]>, Invalid> {
+    phase.at_most("moves", moves.len(), MAX_MOVES)?;
+    let (mut rows, mut once_moves): (Vec<Row<R, D>>, usize) = (Vec::new(), 0);
+    for (index, written) in moves.iter().enumerate() {
+        let name =
+            written.name.as_deref().filter(|name| !name.trim().is_empty()).unwrap_or_default();
+        let place = Place { row: Some((index, name)), ..phase };
+        place.refuse(name.is_empty(), "name", "is missing: give it one, as in name = \"Slam\"")?;
+        if let Some(twin) = rows.iter().position(|row| *row.name == *name) {
+            return Err(place.slip(
+                "name",
+                format_args!("is that of move {} too: give each its own", twin + 1),
+            ));
+        }
+        let mut row = written.compile(place)?;
+        if written.once == Some(true) {
+            let problem = format_args!("is one too many: the limit is {MAX_ONCE_MOVES} such moves");
+            place.refuse(once_moves == MAX_ONCE_MOVES, "once", problem)?;
+            (row.once, once_moves) = (1 << once_moves, once_moves + 1);
+        }
+        row.key = keys.of(&row.name, &row.text);
+        rows.push(row);
+    }
+    Ok(rows.into())
+}
+
+static_assertions::const_assert!(MAX_ONCE_MOVES <= u64::BITS as usize);
+
+fn arrange<R: Rules, D>(
+    rows: Box<[Row<R, D>]>,
+    opening: &[Name],
+    sequence: Option<&[Name]>,
+    ends_at: Ratio,
+    place: Place<'_>,
+) -> Result<Rows<R, D>, Invalid> {
+    let problem = "is empty: name the moves in order, as in sequence = [\"Brace\", \"Crush\"]";
+    place.refuse(sequence.is_some_and(<[_]>::is_empty), "sequence", problem)?;
+    let mut steps = Vec::new();
+    for (key, written) in [("opening", opening), ("sequence", sequence.unwrap_or_default())] {
+        place.at_most(key, written.len(), MAX_MOVES)?;
+        for text in written {
+            steps.push(step(text, &rows, key, place)?);
+        }
+    }
+    let indexed = || (0..=u8::MAX).zip(&rows);
+    if sequence.is_none() {
+        let drawn = indexed().filter(|(_, row)| !row.is_urgent && row.weight > 0);
+        steps.push(drawn.map(|(index, row)| (index, row.weight)).collect());
+    }
+    let urgent = indexed().filter(|(_, row)| row.is_urgent).map(|(index, _)| index).collect();
+    let mut hp_marks: Vec<Ratio> =
+        rows.iter().flat_map(|row| &row.conditions).filter_map(Condition::share).collect();
+    hp_marks.sort_unstable_by_key(|&share| Reverse(share));
+    hp_marks.dedup();
+    let repeat_from = opening.len() as u16;
+    Ok(Rows { rows, urgent, steps: steps.into(), repeat_from, hp_marks: hp_marks.into(), ends_at })
+}
+
+/// Reads "Bite", or "Bite, Claw or Howl".
+fn step<R: Rules, D>(
+    text: &str,
+    rows: &[Row<R, D>],
+    key: &'static str,
+    place: Place<'_>,
+) -> Result<Box<Step>, Invalid> {
+    let names = || rows.iter().map(|row| &*row.name);
+    let named: Vec<&str> = match find(names(), text) {
+        Some(_) => vec![text],
+        None => text
+            .split(" or ")
+            .flat_map(|some| some.trim_end_matches(',').split(','))
+            .map(str::trim)
+            .collect(),
+    };
+    let mut step = Vec::new();
+    for &name in &named {
+        let index =
+            find(names(), name).ok_or_else(|| place.unknown(key, name, "moves", names()))?;
+        let (row, index) = (&rows[index], index as u8);
+        let refuse =
+            |is_wrong, why| place.refuse(is_wrong, key, format_args!("names \"{name:.80}\"{why}"));
+        refuse(row.is_urgent, ", which is urgent and so takes no step: leave it out here")?;
+        refuse(named.len() > 1 && row.weight == 0, " among others, but its weight is 0")?;
+        refuse(
+            step.iter().any(|&(other, _)| other == index),
+            " twice in one step: give it a `weight`",
+        )?;
+        step.push((index, row.weight));
+    }
+    Ok(step.into())
+}
+
+/// Hands out the keys of telegraphs. Each is a digest of its words, so that the tables in one tuple have
+/// different keys without knowing of each other.
+#[derive(Default)]
+struct Keys(BTreeMap<u32, [Name; 2]>);
+
+impl Keys {
+    fn of(&mut self, name: &Name, text: &Name) -> u32 {
+        // This is FNV-1a. Saves hold the keys, so it must never change. UTF-8 has no 0xff.
+        let bytes = name.bytes().chain([0xff]).chain(text.bytes());
+        let mut key = bytes
+            .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+        let words = [name.clone(), text.clone()];
+        while *self.0.entry(key).or_insert_with(|| words.clone()) != words {
+            key = key.wrapping_add(1);
+        }
+        key
+    }
+}

@@ -1,0 +1,154 @@
+//! Move tables: a mechanic whose behaviour is data.
+//!
+//! ```text
+//! moves, deeds   what a designer wrote, key by key
+//! form           those keys in serde formats
+//! check          one move's keys, checked and turned into a row
+//! compile        the same for a whole table; `reach` finds moves that cannot come, and `slip` words errors
+//! row            one move in play: its conditions, its target and its deeds
+//! play           the controller: drawing, thinking again, and phases
+//! ```
+
+/// Declares a struct with an `Option` for each key that a designer may write. Nothing has a default
+/// yet, so that a key which has no effect can be reported.
+macro_rules! settings {
+    ($(#[$attribute:meta])* $visibility:vis struct $name:ident { $($key:ident: $value:ty,)* }) => {
+        $(#[$attribute])*
+        #[derive(Clone, Debug)]
+        $visibility struct $name<R: crate::Rules, D = crate::NoDeed> {
+            $(pub(in crate::bosses::table) $key: Option<$value>,)*
+        }
+
+        impl<R: crate::Rules, D> $name<R, D> {
+            pub(in crate::bosses::table) const fn empty() -> Self {
+                Self { $($key: None,)* }
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        crate::bosses::table::form::keyed!($name { $($key)* });
+    };
+}
+
+mod check;
+mod compile;
+pub(crate) mod deeds;
+#[cfg(feature = "serde")]
+mod form;
+pub(crate) mod moves;
+mod play;
+mod reach;
+mod row;
+mod slip;
+
+use alloc::{sync::Arc, vec::Vec};
+
+use self::{compile::Compiled, deeds::NoDeed, moves::Move, play::Progress};
+use crate::{Name, Ratio, Rules};
+
+#[cfg(feature = "serde")]
+use self::form::SavedProgress;
+#[cfg(not(feature = "serde"))]
+type SavedProgress = ();
+
+/// A mechanic that draws each next move from a list, and warns of it. It is built in Rust, or with the
+/// feature `serde` read from a file. `D` is the game's [own deeds](crate::OwnDeed).
+///
+/// A slip in it is an error as the battle is set up. Clones share the moves, and a save holds them.
+///
+/// Guide: [A boss from a file](crate::guide::move_tables), and [in Rust](crate::guide::tables_in_rust).
+///
+/// ```
+/// use miniboss::*;
+///
+/// let table = MoveTable::new([
+///     Move::new("Brace").does(Deed::gain(Shield, 9, Lasts::Forever)),
+///     Move::new("Crush").warning("It raises both fists...").does(Deed::strike(32)),
+/// ]);
+/// let golem = Spawn::new("Golem", Stats::new(30, 0, 0, 1)).controller(table.sequence(["Brace", "Crush"]));
+/// let hero = Spawn::new("Hero", Stats::new(60, 10, 0, 9));
+///
+/// let mut log = CombatLog::new();
+/// Setup::new(Stock, [hero], [golem]).start()?.run(&mut log);
+/// assert!(log.to_string().contains("It raises both fists... (aimed at Hero)"));
+/// # Ok::<(), SetupError>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct MoveTable<R: Rules, D = NoDeed> {
+    table: Arc<Compiled<R, D>>,
+    progress: Progress,
+}
+
+settings! {
+    /// A whole table. Its own moves are its first phase.
+    struct Source {
+        opening: Vec<Name>,
+        sequence: Vec<Name>,
+        moves: Vec<Move<R, D>>,
+        phases: Vec<Phase<R, D>>,
+        progress: SavedProgress,
+    }
+}
+
+settings! {
+    struct Phase {
+        hp_below: Ratio,
+        opening: Vec<Name>,
+        sequence: Vec<Name>,
+        moves: Vec<Move<R, D>>,
+    }
+}
+
+impl<R: Rules, D: Clone> MoveTable<R, D> {
+    /// A table that draws among these moves by weight.
+    pub fn new(moves: impl IntoIterator<Item = Move<R, D>>) -> Self {
+        Self::of(Source { moves: Some(moves.into_iter().collect()), ..Source::empty() })
+    }
+
+    /// Steps that it goes through once, before its sequence or its draws by weight.
+    pub fn opening(self, steps: impl IntoIterator<Item: Into<Name>>) -> Self {
+        self.with(|source| source.opening = Some(steps.into_iter().map(Into::into).collect()))
+    }
+
+    /// Steps that it goes through over and over, one a turn. A step is a move's name, or several to draw
+    /// among, as in `"Bite or Claw"`.
+    pub fn sequence(self, steps: impl IntoIterator<Item: Into<Name>>) -> Self {
+        self.with(|source| source.sequence = Some(steps.into_iter().map(Into::into).collect()))
+    }
+
+    /// Changes to the table `then`, for good, once HP is at or below this share. Add phases from the
+    /// highest share to the lowest.
+    pub fn phase(self, hp_below: Ratio, then: Self) -> Self {
+        let Source { opening, sequence, moves, phases, .. } = then.table.source.clone();
+        let next = Phase { hp_below: Some(hp_below), opening, sequence, moves };
+        let added = [next].into_iter().chain(phases.into_iter().flatten());
+        self.with(|source| source.phases.get_or_insert_default().extend(added))
+    }
+
+    fn with(self, change: impl FnOnce(&mut Source<R, D>)) -> Self {
+        let mut source = self.table.source.clone();
+        change(&mut source);
+        Self::of(source)
+    }
+
+    fn of(source: Source<R, D>) -> Self {
+        Self { table: Arc::new(Compiled::new(source)), progress: Progress::default() }
+    }
+}
+
+impl<R: Rules, D> Clone for MoveTable<R, D> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { table: Arc::clone(&self.table), progress: self.progress }
+    }
+
+    /// A search restores one position over and over, and its threads would contend for the count.
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        if !Arc::ptr_eq(&self.table, &source.table) {
+            self.table = Arc::clone(&source.table);
+        }
+        self.progress = source.progress;
+    }
+}
