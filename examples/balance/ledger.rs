@@ -1,10 +1,50 @@
-//! What is collected from the battles' events: each entity's damage and falls, and the rounds.
+//! What is collected from the battles' events: each entity's damage and falls, its moves, and the rounds.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use miniboss::*;
 
-use crate::encounter::printable;
+use crate::{
+    encounter::{Fight, Timed, TimedController, printable},
+    report::Results,
+};
+
+impl Fight {
+    pub fn simulate(&self, seeds: Range<u64>) -> Result<Results, PolicyError> {
+        fn play<R: Tabled>(
+            battle: &BattleEngine<R>,
+            seeds: Range<u64>,
+        ) -> Result<(Tally, Ledger), PolicyError>
+        where
+            BattleEngine<R>: Sync,
+        {
+            let empty = Ledger::open(battle);
+            simulate_with(battle, seeds, |_, prompt, _| prompt.default_action(), || empty.clone())
+        }
+        let (tally, ledger) = match self {
+            Self::Rounds(battle) => play(battle, seeds),
+            Self::Timeline(battle) => play(battle, seeds),
+        }?;
+        Ok(Results { tally, ledger })
+    }
+}
+
+/// The rules of an encounter.
+pub trait Tabled: Rules<Skill = NoSkill> {
+    fn table(controller: &Self::Controller) -> Option<&MoveTable<Self>>;
+}
+
+impl Tabled for Stock {
+    fn table(controller: &StockController) -> Option<&MoveTable<Self>> {
+        if let StockController::Table(table) = controller { Some(table) } else { None }
+    }
+}
+
+impl Tabled for Timed {
+    fn table(controller: &TimedController) -> Option<&MoveTable<Self>> {
+        if let TimedController::Table(table) = controller { Some(table) } else { None }
+    }
+}
 
 /// Sums over many battles.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,6 +53,10 @@ pub struct Ledger {
     pub accounts: Vec<Account>,
     /// How many battles lasted each number of rounds.
     rounds: BTreeMap<u32, u64>,
+    /// In the present battle, the move that each entity has announced, as its place in its account.
+    announced: BTreeMap<EntityId, usize>,
+    /// The same for the move that is being done.
+    doing: Option<(EntityId, usize)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +64,41 @@ pub struct Account {
     pub holder: Holder,
     /// HP dealt, HP taken, damage absorbed, and falls.
     pub sums: [u128; 4],
+    /// If it has a table, each move with its uses and the HP that it dealt. The last is the default action.
+    pub moves: Vec<(String, [u128; 2])>,
+}
+
+pub const NO_MOVE: &str = "(no move)";
+
+impl Account {
+    fn open<R: Tabled>(entity: &Entity<R>, number: Option<usize>) -> Self {
+        let holder = Holder { side: entity.side(), number, name: entity.name().into() };
+        let mut account = Self { holder, sums: [0; 4], moves: Vec::new() };
+        if let Some(table) = entity.controller().and_then(R::table) {
+            table
+                .captions()
+                .map(|caption| caption.name)
+                .chain([NO_MOVE])
+                .for_each(|name| _ = account.place_of(name));
+        }
+        account
+    }
+
+    /// Adds the move if it is new.
+    fn place_of(&mut self, name: &str) -> usize {
+        self.moves.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
+            self.moves.push((name.into(), [0; 2]));
+            self.moves.len() - 1
+        })
+    }
+
+    fn add(&mut self, later: Self) {
+        self.sums.iter_mut().zip(later.sums).for_each(|(sum, more)| *sum += more);
+        for (name, sums) in later.moves {
+            let at = self.place_of(&name);
+            self.moves[at].1.iter_mut().zip(sums).for_each(|(sum, more)| *sum += more);
+        }
+    }
 }
 
 /// An entity of the setup, or all of one side's adds of one name.
@@ -47,23 +126,26 @@ const FALLS: usize = 3;
 
 impl Ledger {
     /// An empty account for each entity of a battle that has not begun.
-    pub fn open<R: Rules>(battle: &Battle<R>) -> Self {
+    pub fn open<R: Tabled>(battle: &Battle<R>) -> Self {
         let heroes = battle.entities().filter(|one| one.side() == Side::Party).count();
         let account = |(at, entity): (usize, &Entity<R>)| {
-            let number = Some(1 + at.checked_sub(heroes).unwrap_or(at));
-            let holder = Holder { side: entity.side(), number, name: entity.name().into() };
-            Account { holder, sums: [0; 4] }
+            Account::open(entity, Some(1 + at.checked_sub(heroes).unwrap_or(at)))
         };
         Self { accounts: battle.entities().enumerate().map(account).collect(), ..Self::default() }
     }
 
     pub fn add(&mut self, later: Self) {
-        for (at, Account { holder, sums }) in later.accounts.into_iter().enumerate() {
-            let own = match self.accounts.get_mut(at) {
-                Some(account) if account.holder == holder => &mut account.sums,
-                _ => self.sums_of(holder.side, holder.number, &holder.name),
-            };
-            own.iter_mut().zip(sums).for_each(|(sum, more)| *sum += more);
+        for (at, account) in later.accounts.into_iter().enumerate() {
+            // The setup's entities are at the same place in both.
+            match self
+                .accounts
+                .iter_mut()
+                .skip(account.holder.number.map_or(0, |_| at))
+                .find(|own| own.holder == account.holder)
+            {
+                Some(own) => own.add(account),
+                None => self.accounts.push(account),
+            }
         }
         for (rounds, battles) in later.rounds {
             *self.rounds.entry(rounds).or_default() += battles;
@@ -84,30 +166,58 @@ impl Ledger {
     }
 
     /// Opens the account if there is none.
-    fn sums_of(&mut self, side: Side, number: Option<usize>, name: &str) -> &mut [u128; 4] {
-        let is_it = |Account { holder, .. }: &Account| {
-            (holder.side, holder.number, &*holder.name) == (side, number, name)
-        };
-        let at = self.accounts.iter().rposition(is_it).unwrap_or_else(|| {
-            let holder = Holder { side, number, name: name.into() };
-            self.accounts.push(Account { holder, sums: [0; 4] });
-            self.accounts.len() - 1
-        });
-        &mut self.accounts[at].sums
+    fn account<R: Tabled>(&mut self, id: EntityId, cast: Cast<R>) -> Option<&mut Account> {
+        let mut at = id.number() as usize;
+        if self.accounts.get(at).is_none_or(|account| account.holder.number.is_none()) {
+            let add = cast.entity(id)?;
+            let is_it = |Account { holder, .. }: &Account| {
+                (holder.side, holder.number, &*holder.name) == (add.side(), None, add.name())
+            };
+            at = self.accounts.iter().rposition(is_it).unwrap_or_else(|| {
+                self.accounts.push(Account::open(add, None));
+                self.accounts.len() - 1
+            });
+        }
+        Some(&mut self.accounts[at])
     }
 
-    fn enter<R: Rules>(&mut self, id: EntityId, cast: Cast<R>, column: usize, amount: u32) {
-        let sums = match self.accounts.get_mut(id.number() as usize) {
-            Some(account) if account.holder.number.is_some() => Some(&mut account.sums),
-            _ => cast.entity(id).map(|add| self.sums_of(add.side(), None, add.name())),
-        };
-        if let Some(sums) = sums {
-            sums[column] += u128::from(amount);
+    fn enter<R: Tabled>(&mut self, id: EntityId, cast: Cast<R>, column: usize, amount: u32) {
+        let doing = self.doing.filter(|&(doer, _)| doer == id && column == DEALT);
+        let Some(account) = self.account(id, cast) else { return };
+        account.sums[column] += u128::from(amount);
+        if let Some((_, at)) = doing {
+            account.moves[at].1[1] += u128::from(amount);
+        }
+    }
+
+    /// The place in its entity's account of the move that an event telegraphs, or with no telegraph of the
+    /// default action. `None` for an entity with no table.
+    fn move_of<R: Tabled>(
+        &mut self,
+        id: EntityId,
+        event: &Event<R>,
+        cast: Cast<R>,
+    ) -> Option<usize> {
+        let entity = cast.entity(id)?;
+        R::table(entity.controller()?)?;
+        let name = event
+            .telegraph()
+            .and_then(|key| entity.caption(key))
+            .map_or(NO_MOVE, |caption| caption.name);
+        Some(self.account(id, cast)?.place_of(name))
+    }
+
+    fn begin<R: Tabled>(&mut self, id: EntityId, at: Option<usize>, cast: Cast<R>) {
+        self.doing = at.map(|at| (id, at));
+        if let Some(at) = at
+            && let Some(account) = self.account(id, cast)
+        {
+            account.moves[at].1[0] += 1;
         }
     }
 }
 
-impl<R: Rules> Sink<R> for Ledger {
+impl<R: Tabled> Sink<R> for Ledger {
     #[inline]
     fn record(&mut self, event: Event<R>, cast: Cast<R>) {
         match event {
@@ -119,14 +229,29 @@ impl<R: Rules> Sink<R> for Ledger {
                 }
             }
             Event::Fell { entity, .. } => self.enter(entity, cast, FALLS, 1),
+            Event::Announced { entity, .. } => {
+                let at = self.move_of(entity, &event, cast);
+                self.announced.extend(at.map(|at| (entity, at)));
+            }
+            Event::IntentKept { entity, .. } => {
+                self.begin(entity, self.announced.get(&entity).copied(), cast)
+            }
+            Event::Telegraphed { entity, .. }
+            | Event::ActionBegan { entity, action: Some(_), .. } => {
+                let at = self.move_of(entity, &event, cast);
+                self.begin(entity, at, cast);
+            }
+            Event::ActionEnded { .. } => self.doing = None,
             _ => {}
         }
     }
 }
 
-impl<R: Rules> Measure<R> for Ledger {
+impl<R: Tabled> Measure<R> for Ledger {
     fn finish(&mut self, _: u64, battle: &Battle<R>) {
         *self.rounds.entry(battle.round()).or_default() += 1;
+        self.announced.clear();
+        self.doing = None;
     }
 
     fn merge(&mut self, later: Self) {
@@ -137,7 +262,6 @@ impl<R: Rules> Measure<R> for Ledger {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::fight::Fight;
 
     fn played(setup: Setup<Stock>, battles: u64) -> Ledger {
         Fight::Rounds(Box::new(setup.start().unwrap())).simulate(0..battles).unwrap().ledger
@@ -169,6 +293,24 @@ mod tests {
         assert!(adds.sums[DEALT] > 0);
         assert_eq!(hero.sums[TAKEN], boss.sums[DEALT] + adds.sums[DEALT]);
         assert_eq!(hero.sums[DEALT], boss.sums[TAKEN] + adds.sums[TAKEN]);
+    }
+
+    #[test]
+    fn a_move_counts_as_it_is_done_and_not_as_it_is_announced() {
+        // The hero needs five turns. So the boss has four, and has announced a fifth.
+        let table = MoveTable::new([
+            Move::new("Jab").does(Deed::strike(3).blows(2)),
+            Move::new("Feint").sudden().does(Deed::strike(1)),
+            Move::new("Gloat").has(Shield),
+        ]);
+        let boss = Spawn::new("Boss", Stats::new(50, 10, 0, 1))
+            .controller(table.sequence(["Jab", "Feint", "Gloat"]));
+        let hero = Spawn::new("Hero", Stats::new(90, 10, 0, 9));
+        let Ledger { accounts, .. } = played(Setup::new(Stock, [hero], [boss]), 10);
+        let expected =
+            [("Jab", [20, 120]), ("Feint", [10, 10]), ("Gloat", [0, 0]), (NO_MOVE, [10, 100])];
+        assert_eq!(accounts[1].moves, expected.map(|(name, sums)| (name.into(), sums)));
+        assert_eq!(accounts[0].moves, []);
     }
 
     #[test]

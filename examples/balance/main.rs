@@ -1,19 +1,17 @@
 //! How often does this party win, and at what figure is the fight even?
 
+mod change;
 mod chart;
+#[path = "../shared/encounter/mod.rs"]
 mod encounter;
-mod fight;
 mod ledger;
-mod locate;
 #[path = "../shared/rate.rs"]
 mod rate;
 mod report;
 mod sweep;
 mod table;
-mod warnings;
 
 use std::{
-    error::Error,
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
@@ -24,15 +22,12 @@ use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::{
-    encounter::Encounter,
-    fight::Fight,
+    encounter::{Encounter, Fight, Result},
     report::{Report, Results},
     sweep::Sweep,
 };
 
-type Result<T, E = Box<dyn Error>> = std::result::Result<T, E>;
-
-/// Plays an encounter many times, and prints win rates with 95% confidence intervals, the spread of rounds, and each entity's damage and falls.
+/// Plays an encounter many times, and prints win rates with 95% confidence intervals, the spread of rounds, each entity's damage and falls, and each move's uses and damage.
 #[derive(Parser)]
 #[command(
     after_help = "Example: balance examples/encounter.toml --sweep enemies.1.stats.max_hp=100..160 --step 5 --svg hp.svg"
@@ -46,7 +41,7 @@ struct Options {
     /// The first seed
     #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u64).range(..=1 << 63))]
     seed: u64,
-    /// Vary one figure, both ends included. In the key, an entity is its name or its number from 1
+    /// Vary one figure, both ends included. In the key, an entity or a move is its name or its number from 1, as in "enemies.Brine Hag.moves.Lash.weight"
     #[arg(long, value_name = "KEY=FROM..TO")]
     sweep: Option<String>,
     /// The sweep's step [default: a tenth of its range]
@@ -79,15 +74,15 @@ fn run(options: &Options) -> Result<()> {
         .transpose()?;
     check_outputs(options)?;
     // Every value is checked before any is played.
-    let battles: Vec<_> = match &sweep {
-        None => vec![encounter.fight.clone()],
+    let (documents, battles): (Vec<_>, Vec<Fight>) = match &sweep {
+        None => (vec![encounter.document.clone()], vec![Fight::of(&encounter.document)?]),
         Some(sweep) => sweep
             .values()
             .map(|value| encounter.with(&sweep.key, sweep.toml(value)))
             .collect::<Result<_>>()?,
     };
-    let swept = sweep.as_ref().map(|sweep| (&*sweep.key, sweep.toml(sweep.to)));
-    for warning in encounter.warnings(swept)? {
+    for warning in documents.last().map(|document| encounter.warnings(document)).unwrap_or_default()
+    {
         eprintln!("balance: warning: {}: {warning}", options.file.display());
     }
 

@@ -5,7 +5,8 @@ use std::fmt;
 use miniboss::{Outcome, Side, Tally};
 
 use crate::{
-    ledger::{Account, Ledger},
+    encounter::printable,
+    ledger::{Account, Ledger, NO_MOVE},
     rate::Rate,
     sweep::Sweep,
 };
@@ -39,7 +40,11 @@ impl Results {
     }
 
     pub fn means_of(&self, account: &Account) -> [f64; 4] {
-        account.sums.map(|sum| sum as f64 / self.tally.battles() as f64)
+        self.per_battle(account.sums)
+    }
+
+    pub fn per_battle<const N: usize>(&self, sums: [u128; N]) -> [f64; N] {
+        sums.map(|sum| sum as f64 / self.tally.battles() as f64)
     }
 
     fn write_summary(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -69,6 +74,28 @@ impl Results {
                     Some(_) => writeln!(f, "{:>8.2}%  {name}", falls * 100.0)?,
                     None => writeln!(f, "{falls:>8.2}x  {name}")?,
                 }
+            }
+        }
+        self.write_moves(f)
+    }
+
+    fn write_moves(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for account in self.ledger.accounts.iter().filter(|one| !one.moves.is_empty()) {
+            writeln!(
+                f,
+                "\n{:>10}{:>10}{:>10}  moves of {}",
+                "uses",
+                "dealt",
+                "per use",
+                account.holder.label()
+            )?;
+            for (name, sums) in
+                account.moves.iter().filter(|(name, sums)| name != NO_MOVE || sums[0] > 0)
+            {
+                let [uses, dealt] = self.per_battle(*sums);
+                let each =
+                    if sums[0] == 0 { "never".into() } else { format!("{:.1}", dealt / uses) };
+                writeln!(f, "{uses:>10.2} {dealt:>9.1} {each:>9}  {}", printable(name))?;
             }
         }
         Ok(())

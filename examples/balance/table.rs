@@ -4,7 +4,8 @@ use miniboss::Outcome;
 
 use crate::{
     Result,
-    ledger::{Holder, Ledger},
+    encounter::printable,
+    ledger::{Account, Ledger},
     rate::Rate,
     report::{OUTCOMES, Report},
 };
@@ -18,11 +19,12 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
     // Adds may appear at only some of a sweep's values.
     let mut all = Ledger::default();
     report.results.iter().for_each(|results| all.add(results.ledger.clone()));
-    let holders = || all.accounts.iter().map(|account| &account.holder);
 
     // The byte-order mark tells a spreadsheet that names are in UTF-8.
     let mut table = csv::Writer::from_writer(Vec::from("\u{feff}"));
-    table.write_record(HEADER.split(' ').map(String::from).chain(holders().flat_map(headings)))?;
+    table.write_record(
+        HEADER.split(' ').map(String::from).chain(all.accounts.iter().flat_map(headings)),
+    )?;
     let mut values = (report.sweep.iter())
         .flat_map(|sweep| sweep.values().map(|value| (&*sweep.key, sweep.show(value))));
     let figure = |figure: f64| format!("{figure:.6}");
@@ -34,9 +36,14 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
         row.extend(OUTCOMES.map(|(outcome, _)| tally.count(outcome).to_string()));
         row.extend([share, low, high].into_iter().chain(results.means()).map(figure));
         row.extend(results.ledger.spread_of_rounds().map(|rounds| rounds.to_string()));
-        for holder in holders() {
+        for Account { holder, moves, .. } in &all.accounts {
             let account = results.ledger.accounts.iter().find(|one| one.holder == *holder);
             row.extend(account.map_or([0.0; 4], |account| results.means_of(account)).map(figure));
+            for (name, _) in moves {
+                let own =
+                    account.and_then(|account| account.moves.iter().find(|(own, _)| own == name));
+                row.extend(own.map_or([0.0; 2], |&(_, sums)| results.per_battle(sums)).map(figure));
+            }
         }
         table.write_record(row)?;
     }
@@ -44,8 +51,12 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
 }
 
 /// They begin with the side, so a spreadsheet runs none as a formula.
-fn headings(holder: &Holder) -> [String; 4] {
-    ["dealt", "taken", "absorbed", "falls"].map(|figure| format!("{} {figure}", holder.label()))
+fn headings(Account { holder, moves, .. }: &Account) -> impl Iterator<Item = String> {
+    let own = ["dealt", "taken", "absorbed", "falls"].map(String::from);
+    let of_moves = moves.iter().flat_map(|(name, _)| {
+        ["uses", "dealt"].map(|figure| format!("{}: {figure}", printable(name)))
+    });
+    own.into_iter().chain(of_moves).map(|figure| format!("{} {figure}", holder.label()))
 }
 
 /// Keeps a spreadsheet from running a name as a formula.
@@ -62,7 +73,7 @@ mod tests {
     use miniboss::*;
 
     use super::*;
-    use crate::{fight::Fight, sweep::Sweep};
+    use crate::{encounter::Fight, sweep::Sweep};
 
     fn report(title: &str, enemies: [Spawn<Stock>; 2]) -> Report {
         let results = enemies.map(|enemy| {

@@ -5,9 +5,9 @@ use std::io::{BufRead, Result, StdinLock, Write};
 use miniboss::{Action, Battle, BattleEngine, Entity, Prompt};
 
 use crate::{
-    game::{Game, ITEMS, Move},
+    playable::{Offer, Playable},
     saving::SaveFile,
-    screen,
+    screen::{self, range},
 };
 
 pub struct Menu {
@@ -15,53 +15,51 @@ pub struct Menu {
     save_file: SaveFile,
 }
 
-const COMMANDS: [&str; 7] = ["attack", "skill", "item", "defend", "flee", "save", "quit"];
-
 impl Menu {
     pub fn new(input: StdinLock<'static>, save_file: SaveFile) -> Self {
         Self { input, save_file }
     }
 
     /// `None` to quit, as at the end of input.
-    pub fn ask(
+    pub fn ask<R: Playable>(
         &mut self,
-        battle: &BattleEngine<Game>,
+        battle: &BattleEngine<R>,
         out: &mut impl Write,
-    ) -> Result<Option<Action<Game>>> {
+    ) -> Result<Option<Action<R>>> {
         let Some(prompt) = battle.prompt() else { return Ok(None) };
         screen::field(out, battle)?;
+        let commands =
+            [&["Attack"], R::SKILL_COMMANDS, &["Defend", "Flee", "Save", "Quit"]].concat();
+        let listed: Vec<String> =
+            (1..).zip(&commands).map(|(number, name)| format!("{number} {name}")).collect();
+        let question = format!("\n{}: {}", prompt.entity().name(), listed.join(", "));
         loop {
-            let question = format!(
-                "\n{}: 1 Attack, 2 Skill, 3 Item, 4 Defend, 5 Flee, 6 Save, 7 Quit",
-                prompt.entity().name()
-            );
             let Some(answer) = self.read(out, &question)? else { return Ok(None) };
             let by_name = || {
-                COMMANDS.into_iter().find(|name| !answer.is_empty() && name.starts_with(&answer))
-            };
-            let moves = |kinds: &[_]| {
-                let on_everyone = |&kind| {
-                    battle.entities().map(move |target| Action::Skill(Move(kind, target.id())))
-                };
-                kinds
+                commands
                     .iter()
-                    .flat_map(on_everyone)
-                    .filter(|&action| prompt.check(action).is_ok())
-                    .collect()
+                    .copied()
+                    .find(|name| !answer.is_empty() && name.to_lowercase().starts_with(&answer))
             };
-            let options: Vec<_> = match numbered(&COMMANDS, &answer).or_else(by_name) {
-                Some("attack") => {
-                    prompt.targets().map(|target| Action::Attack(target.id())).collect()
-                }
-                Some("skill") => moves(prompt.entity().data().skill.as_slice()),
-                Some("item") => moves(&ITEMS),
-                Some("defend") => return Ok(Some(Action::Defend)),
-                Some("flee") => return Ok(Some(Action::Flee)),
-                Some("quit") => return Ok(None),
-                Some(_) => {
+            let attack = |target: &Entity<R>| Offer {
+                action: Action::Attack(target.id()),
+                words: "Attack".into(),
+                target: target.id(),
+                power: Some(prompt.entity().atk()),
+            };
+            let options: Vec<Offer<R>> = match numbered(&commands, &answer)
+                .copied()
+                .or_else(by_name)
+            {
+                Some("Attack") => prompt.targets().map(attack).collect(),
+                Some("Defend") => return Ok(Some(Action::Defend)),
+                Some("Flee") => return Ok(Some(Action::Flee)),
+                Some("Quit") => return Ok(None),
+                Some("Save") => {
                     self.save(battle, out)?;
                     continue;
                 }
+                Some(command) => R::skills(command, battle, prompt),
                 None => {
                     writeln!(out, "  {answer:?} is not a command. Type its number or its name.")?;
                     continue;
@@ -73,7 +71,7 @@ impl Menu {
         }
     }
 
-    fn save(&mut self, battle: &BattleEngine<Game>, out: &mut impl Write) -> Result<()> {
+    fn save<R: Playable>(&mut self, battle: &BattleEngine<R>, out: &mut impl Write) -> Result<()> {
         let path = self.save_file.path.display().to_string();
         if self.save_file.is_anothers() {
             let question = format!(
@@ -90,21 +88,21 @@ impl Menu {
     }
 
     /// `None` to go back.
-    fn pick(
+    fn pick<R: Playable>(
         &mut self,
-        battle: &Battle<Game>,
-        prompt: Prompt<Game>,
-        options: &[Action<Game>],
+        battle: &Battle<R>,
+        prompt: Prompt<R>,
+        options: &[Offer<R>],
         out: &mut impl Write,
-    ) -> Result<Option<Action<Game>>> {
+    ) -> Result<Option<Action<R>>> {
         if options.is_empty() {
             return writeln!(out, "  There is nothing of that kind to use now.").map(|()| None);
         }
-        for (number, &action) in (1..).zip(options) {
+        for (number, offer) in (1..).zip(options) {
             writeln!(
                 out,
                 "  {number} {}",
-                describe(battle, prompt.entity(), action).unwrap_or_default()
+                describe(battle, prompt.entity(), offer).unwrap_or_default()
             )?;
         }
         while let Some(answer) =
@@ -112,7 +110,7 @@ impl Menu {
         {
             match numbered(options, &answer) {
                 None => writeln!(out, "  Type a number from 0 to {}.", options.len())?,
-                picked => return Ok(picked),
+                Some(offer) => return Ok(Some(offer.action)),
             }
         }
         Ok(None)
@@ -127,27 +125,17 @@ impl Menu {
     }
 }
 
-fn numbered<T: Copy>(options: &[T], answer: &str) -> Option<T> {
-    options.get(answer.parse::<usize>().ok()?.checked_sub(1)?).copied()
+fn numbered<'a, T>(options: &'a [T], answer: &str) -> Option<&'a T> {
+    options.get(answer.parse::<usize>().ok()?.checked_sub(1)?)
 }
 
 /// A command with its preview.
-fn describe(battle: &Battle<Game>, user: &Entity<Game>, action: Action<Game>) -> Option<String> {
-    let (target, power, mut text) = match action {
-        Action::Attack(target) => (target, Some(user.atk()), "Attack".into()),
-        Action::Skill(Move(kind, target)) => (
-            target,
-            kind.power(user),
-            format!("{kind:?} ({}; {} left) on", kind.effect(), kind.left(user, battle.shared())),
-        ),
-        _ => return None,
-    };
-    let target = battle.entity(target)?;
-    text += &format!(" {} ({} HP)", target.name(), target.hp());
+fn describe<R: Playable>(battle: &Battle<R>, user: &Entity<R>, offer: &Offer<R>) -> Option<String> {
+    let (target, power) = (battle.entity(offer.target)?, offer.power);
+    let mut text = format!("{} {} ({} HP)", offer.words, target.name(), target.hp());
     if let Some(preview) = power.and_then(|power| battle.preview(user.id(), target.id(), power)) {
         let (low, high) = (preview.low, preview.high);
-        let range =
-            |low, high| if low == high { format!("{low}") } else { format!("{low} to {high}") };
+
         text += &format!(": {} damage", range(low.lost, high.lost));
         for (what, low, high) in [
             ("absorbed", low.absorbed, high.absorbed),

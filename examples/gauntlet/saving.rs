@@ -8,7 +8,7 @@ use std::{
 
 use miniboss::{BattleEngine, limits::MAX_FILE_BYTES};
 
-use crate::game::Game;
+use crate::playable::Playable;
 
 pub struct SaveFile {
     pub path: PathBuf,
@@ -28,8 +28,8 @@ impl SaveFile {
     }
 
     /// Writes beside the file and renames, so a crash never costs the previous save.
-    pub fn save(&mut self, battle: &BattleEngine<Game>) -> Result<()> {
-        let bytes = encode(battle)?;
+    pub fn save<R: Playable>(&mut self, battle: &BattleEngine<R>) -> Result<()> {
+        let bytes = [R::MARK, &encode(battle)?].concat();
         let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let mut temporary = tempfile::NamedTempFile::new_in(folder.unwrap_or(".".as_ref()))?;
         temporary.write_all(&bytes)?;
@@ -39,8 +39,11 @@ impl SaveFile {
         Ok(())
     }
 
-    pub fn load(&mut self) -> Result<BattleEngine<Game>> {
-        let loaded = self.read().and_then(|bytes| decode(self.known.insert(bytes)));
+    /// `None` if it has the mark of other rules.
+    pub fn load<R: Playable>(&mut self) -> Result<Option<BattleEngine<R>>> {
+        let loaded = self.read().and_then(|bytes| {
+            self.known.insert(bytes).strip_prefix(R::MARK).map(decode).transpose()
+        });
         loaded.map_err(|error| {
             Error::other(format!("cannot resume from {}: {error}", self.path.display()))
         })
@@ -48,19 +51,19 @@ impl SaveFile {
 
     fn read(&self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        // One byte past the limit is enough to be refused.
-        File::open(&self.path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        // This is room for a mark, and enough past the limit to be refused.
+        File::open(&self.path)?.take(MAX_FILE_BYTES as u64 + 100).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 }
 
 #[cfg(feature = "serde")]
-fn encode(battle: &BattleEngine<Game>) -> Result<Vec<u8>> {
+fn encode<R: Playable>(battle: &BattleEngine<R>) -> Result<Vec<u8>> {
     battle.save().map_err(Error::other)
 }
 
 #[cfg(feature = "serde")]
-fn decode(bytes: &[u8]) -> Result<BattleEngine<Game>> {
+fn decode<R: Playable>(bytes: &[u8]) -> Result<BattleEngine<R>> {
     BattleEngine::load(bytes).map_err(Error::other)
 }
 
@@ -69,11 +72,11 @@ const HOW: &str =
     "saves need a feature: cargo run --release --features serde --example gauntlet -- --play";
 
 #[cfg(not(feature = "serde"))]
-fn encode(_: &BattleEngine<Game>) -> Result<Vec<u8>> {
+fn encode<R: Playable>(_: &BattleEngine<R>) -> Result<Vec<u8>> {
     Err(Error::other(HOW))
 }
 
 #[cfg(not(feature = "serde"))]
-fn decode(_: &[u8]) -> Result<BattleEngine<Game>> {
+fn decode<R: Playable>(_: &[u8]) -> Result<BattleEngine<R>> {
     Err(Error::other(HOW))
 }

@@ -3,31 +3,35 @@
 use std::io::{Result, Write};
 
 use anstyle::{AnsiColor, Style};
-use miniboss::{Battle, Entity, Presence, Side};
-
-use crate::game::{FIGHTS, Game};
+use miniboss::{Battle, Entity, LogEntry, Presence, Rules};
 
 const BOLD: Style = Style::new().bold();
 const OMEN: Style = AnsiColor::Magenta.on_default().bold();
 const BAR_WIDTH: u64 = 20;
 
-pub fn title(out: &mut impl Write, battle: &Battle<Game>) -> Result<()> {
-    let boss =
-        battle.entities().find(|entity| entity.side() == Side::Enemies).map_or("", Entity::name);
-    let number = u32::from(battle.shared().fights_won) + 1;
-    writeln!(out, "\n{BOLD}=== Fight {number} of {FIGHTS}: {boss} ==={BOLD:#}")
+pub fn title(out: &mut impl Write, title: &str) -> Result<()> {
+    writeln!(out, "\n{BOLD}=== {title} ==={BOLD:#}")
 }
 
 pub fn round(out: &mut impl Write, round: u32) -> Result<()> {
     writeln!(out, "\n{BOLD}Round {round}{BOLD:#}")
 }
 
-pub fn telegraph(out: &mut impl Write, speaker: &Entity<Game>, text: &str) -> Result<()> {
-    writeln!(out, "  {OMEN}>>> {}: {text} <<<{OMEN:#}", speaker.name())
+pub fn telegraph<R: Rules>(
+    out: &mut impl Write,
+    speaker: &Entity<R>,
+    entry: &LogEntry<R>,
+) -> Result<()> {
+    let aim = entry.aimed_at.as_ref().map(|name| format!(" (at {name})")).unwrap_or_default();
+    writeln!(out, "  {OMEN}>>> {}: {}{aim} <<<{OMEN:#}", speaker.name(), entry.text)
+}
+
+pub fn range(low: u32, high: u32) -> String {
+    if low == high { format!("{low}") } else { format!("{low} to {high}") }
 }
 
 /// Everyone's HP, statuses and intent.
-pub fn field(out: &mut impl Write, battle: &Battle<Game>) -> Result<()> {
+pub fn field<R: Rules>(out: &mut impl Write, battle: &Battle<R>) -> Result<()> {
     writeln!(out)?;
     for entity in battle.entities() {
         let filled = (u64::from(entity.hp()) * BAR_WIDTH).div_ceil(entity.max_hp().into());
@@ -45,7 +49,16 @@ pub fn field(out: &mut impl Write, battle: &Battle<Game>) -> Result<()> {
             _ => write!(out, "  gone")?,
         }
         if let Some(intent) = entity.intent() {
-            write!(out, "  {OMEN}next: {}{OMEN:#}", intent.telegraph)?;
+            let name = entity.caption(intent.telegraph).map(|caption| caption.name.into());
+            write!(
+                out,
+                "  {OMEN}next: {}{OMEN:#}",
+                name.unwrap_or_else(|| intent.telegraph.to_string())
+            )?;
+            for total in battle.preview_intent(entity.id()) {
+                let target = battle.entity(total.target).map_or("", Entity::name);
+                write!(out, ", {} on {target}", range(total.low.lost, total.high.lost))?;
+            }
         }
         writeln!(out)?;
     }

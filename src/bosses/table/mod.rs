@@ -43,8 +43,8 @@ mod slip;
 
 use alloc::{sync::Arc, vec::Vec};
 
-use self::{compile::Compiled, deeds::NoDeed, moves::Move, play::Progress};
-use crate::{Name, Ratio, Rules};
+use self::{compile::Compiled, deeds::NoDeed, moves::Move, play::Progress, row::Row};
+use crate::{Caption, Name, Ratio, Rules};
 
 #[cfg(feature = "serde")]
 use self::form::SavedProgress;
@@ -124,6 +124,11 @@ impl<R: Rules, D: Clone> MoveTable<R, D> {
         let next = Phase { hp_below: Some(hp_below), opening, sequence, moves };
         let added = [next].into_iter().chain(phases.into_iter().flatten());
         self.with(|source| source.phases.get_or_insert_default().extend(added))
+    }
+
+    /// The name and the text of each move, phase by phase: what a translator needs.
+    pub fn captions(&self) -> impl Iterator<Item = Caption<'_>> {
+        self.table.phases.iter().flat_map(|phase| &phase.rows).map(Row::caption)
     }
 
     fn with(self, change: impl FnOnce(&mut Source<R, D>)) -> Self {

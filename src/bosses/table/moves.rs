@@ -67,7 +67,8 @@ impl<R: Rules, D> Move<R, D> {
         Self { warning: Some(text.into()), ..self }
     }
 
-    /// Gives it no warning. It is telegraphed, and finds its target, only as it happens.
+    /// Gives it no warning. Which of the sudden moves comes, and at whom, is settled only as it happens, so
+    /// no [view](crate::BattleEngine::view) can give that away. It is telegraphed then.
     pub fn sudden(self) -> Self {
         Self { sudden: Some(true), ..self }
     }

@@ -2,6 +2,8 @@
 
 use core::mem;
 
+use arrayvec::ArrayVec;
+
 use super::{
     MoveTable,
     compile::{Rows, Step},
@@ -82,8 +84,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
 
     fn caption(&self, telegraph: R::Telegraph) -> Option<Caption<'_>> {
         let mut rows = self.table.phases.iter().flat_map(|phase| &phase.rows);
-        let row = rows.find(|row| row.telegraph() == telegraph)?;
-        Some(Caption { name: &row.name, text: &row.text })
+        rows.find(|row| row.telegraph() == telegraph).map(Row::caption)
     }
 
     fn start(&mut self, ctx: &mut Ctx<'_, R>) {
@@ -100,6 +101,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
 
     fn perform(&mut self, ctx: &mut Ctx<'_, R>) {
         self.play(|play| {
+            play.reveal(ctx);
             if let Some(row) = play.finish(true) {
                 row.perform(ctx);
             }
@@ -131,6 +133,20 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
             });
         }
     }
+}
+
+/// Moves with their weights.
+type Lots = ArrayVec<(u8, u32), MAX_MOVES>;
+
+/// With one move to draw, the dice are left alone.
+#[inline]
+fn draw_lot<R: Rules>(lots: &Step, ctx: &mut Ctx<'_, R>) -> Option<u8> {
+    let drawn = if lots.len() > 1 {
+        ctx.rolls().weighted(lots.iter().map(|(_, weight)| weight))?
+    } else {
+        0
+    };
+    lots.get(drawn).map(|&(index, _)| index)
 }
 
 struct Play<'a, R: Rules, D> {
@@ -171,17 +187,34 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         self.choose(drawn, ctx);
     }
 
-    /// With one move to draw, the dice are left alone.
+    /// The sudden moves share one lot, under the first of them, so that the battle's state holds no secret.
     #[inline]
     fn draw_among(&self, step: &Step, ctx: &mut Ctx<'_, R>) -> Option<u8> {
-        let mut open = arrayvec::ArrayVec::<(u8, u32), MAX_MOVES>::new();
-        open.extend(step.iter().copied().filter(|&(index, _)| self.can_come(index, ctx)));
-        let drawn = if open.len() > 1 {
-            ctx.rolls().weighted(open.iter().map(|(_, weight)| weight))?
-        } else {
-            0
-        };
-        open.get(drawn).map(|&(index, _)| index)
+        let (mut lots, mut first_sudden) = (Lots::new(), None);
+        for &(index, weight) in step.iter().filter(|&&(index, _)| self.can_come(index, ctx)) {
+            let at = if self.row(index).is_sudden {
+                *first_sudden.get_or_insert(lots.len())
+            } else {
+                lots.len()
+            };
+            match lots.get_mut(at) {
+                Some((_, shared)) => *shared = shared.saturating_add(weight),
+                None => lots.push((index, weight)),
+            }
+        }
+        draw_lot(&lots, ctx)
+    }
+
+    /// Settles which of the sudden moves comes, if their lot was drawn.
+    #[inline]
+    fn reveal(&mut self, ctx: &mut Ctx<'_, R>) {
+        let is_hidden = |index: u8| self.row(index).is_sudden && !self.row(index).is_urgent;
+        if matches!(self.progress.next, Next::Move(index) if is_hidden(index)) {
+            let step = self.phase.steps[usize::from(self.progress.step)].iter().copied();
+            let lots: Lots =
+                step.filter(|&(index, _)| is_hidden(index) && self.can_come(index, ctx)).collect();
+            self.progress.next = draw_lot(&lots, ctx).map_or(self.progress.next, Next::Move);
+        }
     }
 
     #[inline]

@@ -9,8 +9,8 @@ use super::{
     moves::Target,
 };
 use crate::{
-    Action, AnyStatus, Battle, Ctx, Entity, EntityId, Intent, Lasts, Name, Polarity, Presence,
-    Ratio, Referee, Rules, StatusInfo, Strike, Tags, Telegraph,
+    Action, AnyStatus, Battle, Caption, Ctx, Entity, EntityId, Intent, Lasts, Name, Polarity,
+    Presence, Ratio, Referee, Rules, StatusInfo, Strike, Tags, Telegraph,
 };
 
 #[derive(Debug)]
@@ -34,6 +34,12 @@ pub(super) struct Row<R: Rules, D> {
     pub target_conditions: Box<[Holding]>,
     pub strike: Option<Blows>,
     pub deeds: Box<[Act<R, D>]>,
+}
+
+impl<R: Rules, D> Row<R, D> {
+    pub fn caption(&self) -> Caption<'_> {
+        Caption { name: &self.name, text: &self.text }
+    }
 }
 
 /// The turns `from`, `from + every`, and so on.

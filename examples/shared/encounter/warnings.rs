@@ -12,7 +12,8 @@ const PROGRESS: &str = "has no effect, since it holds a saved battle's progress"
 const BESIDE_RECIPE: &str = "has no effect beside `recipe`: put it in the recipe itself";
 
 /// Keys of an entity that never have an effect. `*` is any key.
-const IDLE: [(&str, &str, &str); 4] = [
+const IDLE: [(&str, &str, &str); 5] = [
+    ("controller.Table.progress", PROGRESS, ": to change how it begins, set `opening`"),
     ("controller.*.cadence", PROGRESS, ": to change how often it acts, set `every`"),
     ("controller.*.spent", PROGRESS, ": to change when it enrages, set `threshold`"),
     ("statuses.*.begun", PROGRESS, ": to change how long it stays, set `lasts`"),
@@ -26,7 +27,9 @@ pub fn find(document: &Value) -> Vec<Warning> {
     let mut unused = root.at("recipes.*");
     let mut warnings = Vec::new();
     while let Some(entity) = entities.pop() {
-        for key in entity.at("controller.Summoner.adds.recipe") {
+        for key in
+            [entity.at("controller.Summoner.adds.recipe"), entity.in_table("summon")].concat()
+        {
             entities
                 .extend(unused.extract_if(.., |recipe| Some(recipe.key()) == key.value.as_str()));
         }
@@ -55,12 +58,35 @@ fn check(entity: &Node, warnings: &mut Vec<Warning>) {
         warn("*", &unused, "has no effect at 0 HP, since no one rises under these rules");
     }
 
+    check_table(entity, warnings);
+
     // Stats may also be a list, which starts with max HP.
     let has_max_hp = ["stats.max_hp", "stats.1"].iter().any(|key| !entity.at(key).is_empty());
     if let Some(name) = entity.value.get("name").and_then(Value::as_str).filter(|_| !has_max_hp) {
         let text =
             format!("{name} has no `max_hp`, and so has 1 HP: add stats = {{ max_hp = 60 }}");
         warnings.push(Warning { path: entity.path.clone(), text });
+    }
+}
+
+fn check_table(entity: &Node, warnings: &mut Vec<Warning>) {
+    for owner in entity.at("controller.Table").iter().flat_map(Node::and_all_inside) {
+        let has = |keys: &[&str]| keys.iter().any(|key| !owner.at(key).is_empty());
+        for status in [owner.at("give"), owner.at("gain")].concat() {
+            let is_stun =
+                status.value.as_str().is_some_and(|name| name.eq_ignore_ascii_case("Stun"));
+            if is_stun && !has(&["turns", "rounds", "lasts"]) {
+                warnings
+                    .push(status.warn("stuns for the rest of the battle: add turns = 1 beside it"));
+            }
+        }
+        let moves = owner.at("moves.*");
+        for row in moves.iter().filter(|_| moves.len() > 1 && !has(&["sequence"])) {
+            if row.at("urgent").is_empty() && row.at("weight").is_empty() {
+                let text = "only lets the move be drawn on those turns: add urgent = true to make it come, or a `weight`";
+                warnings.extend(row.at("every").iter().map(|every| every.warn(text)));
+            }
+        }
     }
 }
 
@@ -75,8 +101,24 @@ impl Node<'_> {
     fn at(&self, pattern: &str) -> Vec<Self> {
         pattern.split('.').fold(vec![self.clone()], |nodes, step| {
             let children = nodes.iter().flat_map(Self::children);
-            children.filter(|child| step == "*" || child.key() == step).collect()
+            children.filter(|child| step == "*" || child.key().eq_ignore_ascii_case(step)).collect()
         })
+    }
+
+    /// Every value of this key in an entity's move table.
+    fn in_table(&self, key: &str) -> Vec<Self> {
+        self.at("controller.Table")
+            .iter()
+            .flat_map(Self::and_all_inside)
+            .flat_map(|owner| owner.at(key))
+            .collect()
+    }
+
+    fn and_all_inside(&self) -> Vec<Self> {
+        [self.clone()]
+            .into_iter()
+            .chain(self.children().iter().flat_map(Self::and_all_inside))
+            .collect()
     }
 
     fn children(&self) -> Vec<Self> {

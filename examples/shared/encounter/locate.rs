@@ -1,6 +1,6 @@
 //! Finding the line and the key of a mistake in an encounter's text.
 
-use miniboss::SetupError;
+use miniboss::{Invalid, SetupError};
 use toml::{
     Spanned,
     de::{DeTable, DeValue},
@@ -41,21 +41,49 @@ fn key_at(value: &DeValue, at: usize) -> Option<String> {
     })
 }
 
+/// The names of the boss and of the move, to begin a cause, if this byte is in a move table.
+pub fn owners(text: &str, at: usize) -> String {
+    let document = DeValue::Table(DeTable::parse_recoverable(text).0.into_inner());
+    let path =
+        key_at(&document, at).filter(|path| path.contains(".controller.Table")).unwrap_or_default();
+    let on_the_way = path.split('.').skip(1).scan(&document, |value, step| {
+        *value = child(value, step)?.1;
+        Some(*value)
+    });
+    let mut names = on_the_way.filter_map(|value| child(value, "name")?.1.as_str());
+    match (names.next(), names.next()) {
+        (Some(boss), Some(row)) => format!("{boss}'s move \"{row}\": "),
+        (Some(boss), None) => format!("{boss}: "),
+        _ => String::new(),
+    }
+}
+
 /// The byte at which the cause of a setup error is written, or else its entity.
 pub fn place_of(error: &SetupError, heroes: usize, text: &str) -> usize {
-    let (owner, field) = match error {
+    let (mut path, cause) = match error {
         SetupError::Entity { id, cause, .. } => match (id.number() as usize).checked_sub(heroes) {
-            None => (vec!["party".into(), (id.number() + 1).to_string()], cause.field()),
-            Some(enemy) => (vec!["enemies".into(), (enemy + 1).to_string()], cause.field()),
+            None => (vec!["party".into(), (id.number() + 1).to_string()], cause),
+            Some(enemy) => (vec!["enemies".into(), (enemy + 1).to_string()], cause),
         },
-        SetupError::Recipe { key, cause, .. } => {
-            (vec!["recipes".into(), key.clone()], cause.field())
-        }
-        SetupError::Setting(cause) => (vec![cause.field().into()], ""),
-        SetupError::NoOneUp(side) => (vec![side.to_string()], ""),
+        SetupError::Recipe { key, cause, .. } => (vec!["recipes".into(), key.clone()], cause),
+        SetupError::Setting(cause) => return place(text, &[cause.field().into()], ""),
+        SetupError::NoOneUp(side) => return place(text, &[side.to_string()], ""),
         _ => return 0,
     };
-    place(text, &owner, field.rsplit('.').next().unwrap_or(field))
+    let field = cause.field();
+    let Invalid::Nested { path: inside, .. } = cause else {
+        return place(text, &path, field.rsplit('.').next().unwrap_or(field));
+    };
+    let steps =
+        ["controller", "Table"].into_iter().chain(inside.split_terminator('.')).chain([field]);
+    path.extend(steps.map(String::from));
+    place(text, &path, "")
+}
+
+/// With the byte at which its key is written.
+fn child<'a, 'i>(value: &'a DeValue<'i>, key: &str) -> Option<(usize, &'a DeValue<'i>)> {
+    let found = children(value).into_iter().find(|(name, ..)| name == key);
+    found.map(|(_, at, child)| (at, child.get_ref()))
 }
 
 /// The byte of the first `field` inside the value at `path`, or else of as much of `path` as there is.
@@ -68,11 +96,12 @@ pub fn place(text: &str, path: &[String], field: &str) -> usize {
     let document = DeValue::Table(DeTable::parse_recoverable(text).0.into_inner());
     let (mut value, mut at) = (&document, 0);
     for step in path {
-        let Some((_, start, child)) = children(value).into_iter().find(|(key, ..)| key == step)
-        else {
-            return at;
-        };
-        (value, at) = (child.get_ref(), start);
+        match child(value, step) {
+            Some(found) => (at, value) = found,
+            // A list of one may be written as its item.
+            None if step == "1" => {}
+            None => return at,
+        }
     }
     find(value, field).unwrap_or(at)
 }

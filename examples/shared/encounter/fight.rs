@@ -1,11 +1,9 @@
 //! What an encounter holds, and its battle under the order of turns that it names.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::collections::BTreeMap;
 
 use miniboss::*;
 use serde::{Deserialize, Deserializer, de::Error};
-
-use crate::{ledger::Ledger, report::Results};
 
 rules! {
     /// The stock rules, on the timeline.
@@ -17,6 +15,7 @@ rules! {
             Summoner(SummonerMiniboss),
             Enraged(EnragedMiniboss),
             Reflect(ReflectMiniboss),
+            Table(MoveTable<Timed>),
         }
         type Schedule = schedule::Timeline;
     }
@@ -67,7 +66,7 @@ pub enum Fight {
 }
 
 impl Fight {
-    pub fn of(document: &toml::Value) -> crate::Result<Self> {
+    pub fn of(document: &toml::Value) -> super::Result<Self> {
         fn read<R: Savable>(document: &toml::Value) -> Result<File<R>, String> {
             document.clone().try_into().map_err(|error: toml::de::Error| error.message().into())
         }
@@ -77,23 +76,5 @@ impl Fight {
         } else {
             Self::Rounds(Box::new(file.start()?))
         })
-    }
-
-    pub fn simulate(&self, seeds: Range<u64>) -> Result<Results, PolicyError> {
-        fn play<R: Rules<Skill = NoSkill>>(
-            battle: &BattleEngine<R>,
-            seeds: Range<u64>,
-        ) -> Result<(Tally, Ledger), PolicyError>
-        where
-            BattleEngine<R>: Sync,
-        {
-            let empty = Ledger::open(battle);
-            simulate_with(battle, seeds, |_, prompt, _| prompt.default_action(), || empty.clone())
-        }
-        let (tally, ledger) = match self {
-            Self::Rounds(battle) => play(battle, seeds),
-            Self::Timeline(battle) => play(battle, seeds),
-        }?;
-        Ok(Results { tally, ledger })
     }
 }

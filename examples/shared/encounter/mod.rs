@@ -1,22 +1,24 @@
 //! Reading an encounter file, and saying where it is wrong.
 
-use std::{fs, path::Path};
+mod fight;
+mod locate;
+mod warnings;
+
+use std::{error::Error, fs, path::Path};
 
 use miniboss::{Entity, Side, Stock};
 use toml::Value;
 
-use crate::{
-    Result,
-    fight::{Fight, File},
-    locate::{line_at, located, place, place_of},
-    warnings,
-};
+pub use self::fight::*;
+use self::locate::{line_at, located, owners, place, place_of};
+
+pub type Result<T, E = Box<dyn Error>> = std::result::Result<T, E>;
 
 pub struct Encounter {
-    pub fight: Fight,
     pub title: String,
     text: String,
-    document: Value,
+    /// It is one that [`Fight::of`] takes.
+    pub document: Value,
 }
 
 impl Encounter {
@@ -25,11 +27,12 @@ impl Encounter {
         read().map_err(|error| format!("{}: {error}", path.display()).into())
     }
 
-    fn parse(text: &str) -> Result<Self> {
+    pub fn parse(text: &str) -> Result<Self> {
         let explain = |error: toml::de::Error| {
             let at = error.span().map_or(0, |span| span.start);
             let source = text.lines().nth(line_at(text, at) - 1).unwrap_or_default().trim();
-            located(text, at, &format!("{}\n    {source}{}", error.message(), pasted(source)))
+            let (owners, cause) = (printable(&owners(text, at)), error.message());
+            located(text, at, &format!("{owners}{cause}\n    {source}{}", pasted(source)))
         };
         let document = Value::Table(toml::from_str(text).map_err(explain)?);
         check_shape(&document, text)?;
@@ -45,32 +48,18 @@ impl Encounter {
             members.map(Entity::name).collect::<Vec<_>>().join(", ")
         });
         let title = printable(&format!("{party} vs {enemies}{order}"));
-        Ok(Self { fight: Fight::of(&document)?, title, text: text.into(), document })
+        Ok(Self { title, text: text.into(), document })
     }
 
-    /// The battle with one figure changed. `key` is a dotted path, as in `enemies.1.stats.atk`.
-    pub fn with(&self, key: &str, value: Value) -> Result<Fight> {
-        let change = || -> Result<_> {
-            let mut document = self.document.clone();
-            *descend(&mut document, key)? = value.clone();
-            Fight::of(&document)
-        };
-        change().map_err(|error| format!("cannot set {key} to {value}: {error}").into())
-    }
-
-    /// What opens but is unlikely to be meant, once any `swept` key has been given a value.
-    pub fn warnings(&self, swept: Option<(&str, Value)>) -> Result<Vec<String>> {
-        let mut document = self.document.clone();
-        if let Some((key, value)) = swept {
-            *descend(&mut document, key)? = value;
-        }
+    /// What opens but is unlikely to be meant, in its `document` or in a changed copy of that.
+    pub fn warnings(&self, document: &Value) -> Vec<String> {
         let locate = |warnings::Warning { path, text }| {
             let line = line_at(&self.text, place(&self.text, &path, ""));
             (line, printable(&format!("line {line}, {}: {text}", path.join("."))))
         };
-        let mut found: Vec<_> = warnings::find(&document).into_iter().map(locate).collect();
+        let mut found: Vec<_> = warnings::find(document).into_iter().map(locate).collect();
         found.sort();
-        Ok(found.into_iter().map(|(_, warning)| warning).collect())
+        found.into_iter().map(|(_, warning)| warning).collect()
     }
 }
 
@@ -95,6 +84,9 @@ fn decode(bytes: &[u8]) -> Result<String> {
 fn pasted(line: &str) -> &'static str {
     match line {
         _ if line.starts_with("```") => "\nThis is Markdown's fence, and no part of the file.",
+        _ if line.contains(['“', '”', '‘', '’']) && !line.contains('"') => {
+            "\nThis line has curly quotes: type straight ones."
+        }
         _ if line.contains('\u{a0}') => "\nThis line has a no-break space: type a plain one.",
         _ => "",
     }
@@ -116,48 +108,12 @@ fn check_shape(document: &Value, text: &str) -> Result<()> {
     Ok(())
 }
 
-/// The value at a dotted path. Keys that the file leaves to their defaults are added.
-fn descend<'a>(value: &'a mut Value, path: &str) -> Result<&'a mut Value> {
-    let (step, rest) = path.split_once('.').unwrap_or((path, ""));
-    match value {
-        _ if path.is_empty() => Ok(value),
-        Value::Table(table) => {
-            descend(table.entry(step).or_insert(Value::Table(toml::Table::new())), rest)
-        }
-        Value::Array(entities) => {
-            if let Some(at) =
-                step.parse::<usize>().ok().filter(|number| (1..=entities.len()).contains(number))
-            {
-                return descend(&mut entities[at - 1], rest);
-            }
-            // A name may hold dots.
-            let after_name = |entity: &Value| {
-                path.strip_prefix(entity.get("name")?.as_str()?)?.strip_prefix('.')
-            };
-            let named: Vec<_> = entities
-                .iter()
-                .enumerate()
-                .filter_map(|(at, entity)| Some((at, after_name(entity)?)))
-                .collect();
-            match named[..] {
-                [(at, rest)] => descend(&mut entities[at], rest),
-                [] => Err(format!(
-                    "`{step}` is neither a name nor a number from 1 to {}",
-                    entities.len()
-                )
-                .into()),
-                _ => Err(format!("several are called `{step}`: use a number").into()),
-            }
-        }
-        _ => Err(format!("there is no `{step}` inside {value}").into()),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const SAMPLE: &str = include_str!("../encounter.toml");
+    const SAMPLE: &str = include_str!("../../encounter.toml");
+    const BESTIARY: &str = include_str!("../../bestiary.toml");
 
     #[test]
     fn a_file_reads_however_it_was_saved() {
@@ -223,19 +179,68 @@ mod tests {
     }
 
     #[test]
-    fn a_file_can_choose_the_timeline_and_a_sweep_keeps_it() {
-        // The hero needs three turns, which on the timeline are at ticks 334, 667 and 1,000.
-        let duel = "party = [{ name = 'A', stats = { max_hp = 9, atk = 1, spd = 30 } }]\n\
-                    enemies = [{ name = 'B', stats.max_hp = 3 }]";
-        for (line, rounds) in
-            [("", 3.0), ("schedule = 'rounds'", 3.0), ("schedule = 'Timeline '", 1.0)]
-        {
-            let encounter = Encounter::parse(&format!("{line}\n{duel}")).unwrap();
-            let swept = encounter.with("party.1.hp", 8.into()).unwrap();
-            assert_eq!(
-                [encounter.fight, swept].map(|one| one.simulate(0..1).unwrap().tally.mean_rounds()),
-                [rounds; 2]
-            );
+    fn a_slip_in_a_table_gets_its_line_boss_move_key_and_form() {
+        for (right, wrong, expected) in [
+            (
+                "weight = 5",
+                "weight = -1",
+                ["moves.1.weight", "Brine Hag", "Lash", "as in weight = 2"],
+            ),
+            ("weight = 5", "weight = 'lots'", ["moves.1.weight", "Brine Hag", "Lash", "such as 2"]),
+            ("weight = 5", "wieght = 5", ["moves.1.wieght", "Brine Hag", "Lash", "`weight`"]),
+            (
+                "{ Poison = 4 }",
+                "{ Posion = 4 }",
+                ["moves.2.does.2.give", "Brine Hag", "Spit", "\"Poison\""],
+            ),
+            (
+                "{ Poison = 4 }",
+                "{ Poison = 'a' }",
+                ["does.2.give.Poison", "Brine Hag", "Spit", "whole number"],
+            ),
+            (
+                "summon = \"moth\"",
+                "summon = \"mot\"",
+                ["does.1.summon", "Lantern Keeper", "Kindle", "no recipe"],
+            ),
+            (
+                "name = \"Spit\"",
+                "name = \"Lash\"",
+                ["moves.2.name", "Brine Hag", "Lash", "its own"],
+            ),
+            (
+                "\"Kindle\", ",
+                "\"Kindel\", ",
+                ["Table.sequence", "Lantern Keeper", "Kindel", "\"Kindle\""],
+            ),
+            (
+                "blows = 3",
+                "blows = 0",
+                ["phases.1.moves.1.does.1.blows", "Slag Colossus", "Shrapnel", "at least 1"],
+            ),
+        ] {
+            let line = line_at(BESTIARY, BESTIARY.find(right).unwrap());
+            let error =
+                Encounter::parse(&BESTIARY.replacen(right, wrong, 1)).err().unwrap().to_string();
+            assert!(error.starts_with(&format!("line {line}, ")), "{line}: {error}");
+            assert!(expected.iter().all(|part| error.contains(part)), "{error}");
+        }
+    }
+
+    #[test]
+    fn a_table_that_is_unlikely_to_be_meant_gets_a_warning() {
+        let warnings = |right: &str, wrong: &str| {
+            let encounter = Encounter::parse(&BESTIARY.replacen(right, wrong, 1)).unwrap();
+            encounter.warnings(&encounter.document)
+        };
+        assert_eq!(warnings("", ""), [""; 0]);
+        for (right, wrong, expected) in [
+            ("\"Stun\", turns = 1", "\"Stun\"", "for the rest of the battle"),
+            ("weight = 5", "every = 3", "urgent = true"),
+            ("{ summon = \"moth\", count = 2, max_adds = 3 }", "{ heal = 1 }", "no one summons it"),
+        ] {
+            let found = warnings(right, wrong);
+            assert!(matches!(&found[..], [one] if one.contains(expected)), "{wrong}: {found:?}");
         }
     }
 
@@ -249,7 +254,8 @@ mod tests {
     fn warnings(right: &str, wrong: &str) -> Vec<String> {
         let imp = "[recipes.imp]\nname = 'Imp'\nstats.max_hp = 9";
         let text = SAMPLE.replace(right, wrong).replace("IMP", imp);
-        Encounter::parse(&text).unwrap().warnings(None).unwrap()
+        let encounter = Encounter::parse(&text).unwrap();
+        encounter.warnings(&encounter.document)
     }
 
     #[test]
@@ -292,35 +298,6 @@ mod tests {
             ),
         ] {
             assert_eq!(warnings(right, sound), [""; 0], "{sound}");
-        }
-    }
-
-    #[test]
-    fn a_swept_key_counts_as_written() {
-        let encounter = Encounter::parse(&SAMPLE.replace("max_hp = 120, ", "")).unwrap();
-        let count = |key| encounter.warnings(Some((key, 7.into()))).unwrap().len();
-        assert_eq!(["enemies.1.stats.max_hp", "enemies.1.stats.atk"].map(count), [0, 1]);
-    }
-
-    #[test]
-    fn a_sweep_finds_an_entity_by_number_or_by_name() {
-        let encounter = Encounter::parse(&SAMPLE.replace("Aegis Warden", "Dr. No")).unwrap();
-        let boss_hp = |key| {
-            encounter.with(key, 7.into()).map(|fight| match fight {
-                Fight::Rounds(battle) => battle.entities().last().unwrap().hp(),
-                Fight::Timeline(_) => panic!("the file names no schedule"),
-            })
-        };
-        for key in ["enemies.1.stats.max_hp", "enemies.Dr. No.stats.max_hp", "enemies.1.hp"] {
-            assert_eq!(boss_hp(key).unwrap(), 7);
-        }
-        for key in ["enemies.2.hp", "enemies.1.stats.mp", "spread.x", "spread"] {
-            assert!(
-                boss_hp(key)
-                    .unwrap_err()
-                    .to_string()
-                    .starts_with(&format!("cannot set {key} to 7: "))
-            );
         }
     }
 }
