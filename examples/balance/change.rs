@@ -171,8 +171,8 @@ mod tests {
             ("1.controller.Table.moves.2.does.2.give.Poison", "Poison = 4", "Poison = 7"),
             ("Lantern Keeper.moves.Kindle.max_adds", "max_adds = 3", "max_adds = 7"),
             ("Slag Colossus.moves.Shrapnel.blows", "blows = 3", "blows = 7"),
-            ("3.moves.Stomp.strike", "strike = 16", "strike = 7"),
-            ("3.moves.Stomp.blows", "strike = 16", "strike = 16, blows = 7"),
+            ("3.moves.Stomp.strike", "strike = 13", "strike = 7"),
+            ("3.moves.Stomp.blows", "strike = 13", "strike = 13, blows = 7"),
         ] {
             let swept =
                 Encounter::parse(BESTIARY).unwrap().with(&format!("enemies.{key}"), 7.into());

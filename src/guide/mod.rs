@@ -33,6 +33,7 @@ pages! {
     glossary "guide/glossary.md";
     how_to "guide/how-to.md";
     minibosses "guide/minibosses.md";
+    move_tables "guide/move-tables.md";
     network "guide/network.md" needs "serde";
     odds "guide/odds.md";
     plans "guide/plans.md";
@@ -44,6 +45,7 @@ pages! {
     search "guide/search.md";
     simulation "guide/simulation.md";
     skills "guide/skills.md";
+    tables_in_rust "guide/tables-in-rust.md" needs "serde";
     data_files "data-files.md";
     save_format "save-format.md" needs "serde";
     save_bytes "save-bytes.md";
