@@ -38,7 +38,7 @@ pub const MAX_FLURRY: u32 = 1 << 20;
 /// of its `sequence`. A setup with more is refused, as for the next three.
 pub const MAX_MOVES: usize = 256;
 
-/// Those of them that come only [once](crate::Move::once).
+/// Those of them that come only [once](crate::moves::Move::once).
 pub const MAX_ONCE_MOVES: usize = 64;
 
 /// Deeds in one move.

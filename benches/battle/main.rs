@@ -16,6 +16,7 @@ mod schedules;
 mod search;
 #[path = "../shared/seeded.rs"]
 mod seeded;
+mod tables;
 mod timeline;
 mod weasel;
 
@@ -88,6 +89,7 @@ fn battle(criterion: &mut Criterion) {
     bench(group, "engine_stepped", fights, library::play_stepped);
     library::copies(group, fights);
     questions::all(group);
+    tables::all(group);
     schedules::all(group);
     scaling::all(group, fights);
     group.sample_size(30).measurement_time(Duration::from_secs(2));

@@ -13,7 +13,16 @@ impl Encounter {
     pub fn with(&self, key: &str, value: Value) -> Result<(Value, Fight)> {
         let change = || -> Result<_> {
             let mut document = self.document.clone();
-            *descend(&mut document, key)? = value.clone();
+            let figure = descend(&mut document, key)?;
+            // A strike and a heal take either kind, so nothing else would refuse it.
+            let is_share = |figure: &Value| figure.as_str().is_some_and(|text| text.contains('%'));
+            if !figure.is_table() && is_share(figure) != is_share(&value) {
+                let form = if is_share(figure) { "50%..150%" } else { "5..15" };
+                return Err(
+                    format!("the file has {figure} there, so write the range like {form}").into()
+                );
+            }
+            *figure = value.clone();
             Fight::of(&document).map(|fight| (document, fight))
         };
         change().map_err(|error| format!("cannot set {key} to {value}: {error}").into())
@@ -179,6 +188,9 @@ mod tests {
             let edited = Encounter::parse(&BESTIARY.replacen(right, changed, 1)).unwrap();
             assert_eq!(swept.unwrap().0, edited.document, "{key}");
         }
+        let flat =
+            Encounter::parse(BESTIARY).unwrap().with("enemies.1.moves.Lash.strike", 100.into());
+        assert!(flat.unwrap_err().to_string().ends_with("like 50%..150%"));
         let twins = Encounter::parse(&BESTIARY.replace("Shrapnel", "Stomp")).unwrap();
         let error = twins.with("enemies.3.moves.Stomp.strike", 7.into()).unwrap_err().to_string();
         assert!(error.ends_with("`controller.Table` or `controller.Table.phases.1`"), "{error}");

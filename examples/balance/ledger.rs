@@ -53,20 +53,32 @@ pub struct Ledger {
     pub accounts: Vec<Account>,
     /// How many battles lasted each number of rounds.
     rounds: BTreeMap<u32, u64>,
-    /// In the present battle, the move that each entity has announced, as its place in its account.
-    announced: BTreeMap<EntityId, usize>,
-    /// The same for the move that is being done.
-    doing: Option<(EntityId, usize)>,
+    /// In the present battle, the move that each entity has announced.
+    announced: BTreeMap<EntityId, MoveAt>,
+    /// The move that gave each entity the poison that it holds.
+    poisoned: BTreeMap<EntityId, MoveAt>,
+    /// The move that is being done, and by whom.
+    doing: Option<(EntityId, MoveAt)>,
 }
+
+/// The place of an account, and of a move in it.
+type MoveAt = (usize, usize);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Account {
     pub holder: Holder,
     /// HP dealt, HP taken, damage absorbed, and falls.
     pub sums: [u128; 4],
-    /// If it has a table, each move with its uses and the HP that it dealt. The last is the default action.
-    pub moves: Vec<(String, [u128; 2])>,
+    /// If it has a table, each move with its [`MOVE_FIGURES`]. The last is the default action.
+    pub moves: Vec<(String, [u128; 4])>,
 }
+
+/// After the uses come sums of HP.
+pub const MOVE_FIGURES: [&str; 4] = ["uses", "dealt", "poison", "healed"];
+const USES: usize = 0;
+const STRUCK: usize = 1;
+const POISONED: usize = 2;
+const HEALED: usize = 3;
 
 pub const NO_MOVE: &str = "(no move)";
 
@@ -87,7 +99,7 @@ impl Account {
     /// Adds the move if it is new.
     fn place_of(&mut self, name: &str) -> usize {
         self.moves.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
-            self.moves.push((name.into(), [0; 2]));
+            self.moves.push((name.into(), [0; 4]));
             self.moves.len() - 1
         })
     }
@@ -165,8 +177,8 @@ impl Ledger {
         })
     }
 
-    /// Opens the account if there is none.
-    fn account<R: Tabled>(&mut self, id: EntityId, cast: Cast<R>) -> Option<&mut Account> {
+    /// The place of an entity's account, which it opens if there is none.
+    fn account<R: Tabled>(&mut self, id: EntityId, cast: Cast<R>) -> Option<usize> {
         let mut at = id.number() as usize;
         if self.accounts.get(at).is_none_or(|account| account.holder.number.is_none()) {
             let add = cast.entity(id)?;
@@ -178,68 +190,71 @@ impl Ledger {
                 self.accounts.len() - 1
             });
         }
-        Some(&mut self.accounts[at])
+        Some(at)
     }
 
     fn enter<R: Tabled>(&mut self, id: EntityId, cast: Cast<R>, column: usize, amount: u32) {
-        let doing = self.doing.filter(|&(doer, _)| doer == id && column == DEALT);
-        let Some(account) = self.account(id, cast) else { return };
-        account.sums[column] += u128::from(amount);
-        if let Some((_, at)) = doing {
-            account.moves[at].1[1] += u128::from(amount);
+        if let Some(at) = self.account(id, cast) {
+            self.accounts[at].sums[column] += u128::from(amount);
         }
     }
 
-    /// The place in its entity's account of the move that an event telegraphs, or with no telegraph of the
-    /// default action. `None` for an entity with no table.
-    fn move_of<R: Tabled>(
-        &mut self,
-        id: EntityId,
-        event: &Event<R>,
-        cast: Cast<R>,
-    ) -> Option<usize> {
-        let entity = cast.entity(id)?;
+    fn credit(&mut self, at: Option<MoveAt>, column: usize, amount: u32) {
+        if let Some((account, row)) = at {
+            self.accounts[account].moves[row].1[column] += u128::from(amount);
+        }
+    }
+
+    /// The move that an event telegraphs, or with no telegraph the default action. `None` for an entity with no
+    /// table.
+    fn move_of<R: Tabled>(&mut self, event: &Event<R>, cast: Cast<R>) -> Option<MoveAt> {
+        let entity = cast.entity(event.entity()?)?;
         R::table(entity.controller()?)?;
         let name = event
             .telegraph()
             .and_then(|key| entity.caption(key))
             .map_or(NO_MOVE, |caption| caption.name);
-        Some(self.account(id, cast)?.place_of(name))
+        let account = self.account(entity.id(), cast)?;
+        Some((account, self.accounts[account].place_of(name)))
     }
 
-    fn begin<R: Tabled>(&mut self, id: EntityId, at: Option<usize>, cast: Cast<R>) {
+    fn begin(&mut self, id: EntityId, at: Option<MoveAt>) {
         self.doing = at.map(|at| (id, at));
-        if let Some(at) = at
-            && let Some(account) = self.account(id, cast)
-        {
-            account.moves[at].1[0] += 1;
-        }
+        self.credit(at, USES, 1);
     }
 }
 
 impl<R: Tabled> Sink<R> for Ledger {
     #[inline]
     fn record(&mut self, event: Event<R>, cast: Cast<R>) {
+        let (doer, doing) = self.doing.unzip();
         match event {
             Event::Hit { entity, attacker, damage, .. } => {
                 self.enter(entity, cast, TAKEN, damage.lost);
                 self.enter(entity, cast, ABSORBED, damage.absorbed);
                 if let Some(attacker) = attacker {
                     self.enter(attacker, cast, DEALT, damage.lost);
+                    self.credit(doing.filter(|_| doer == Some(attacker)), STRUCK, damage.lost);
+                } else {
+                    self.credit(self.poisoned.get(&entity).copied(), POISONED, damage.lost);
                 }
             }
             Event::Fell { entity, .. } => self.enter(entity, cast, FALLS, 1),
+            Event::Healed { amount, .. } => self.credit(doing, HEALED, amount),
+            Event::StatusApplied { entity, status, .. } if status.name == Poison::NAME => {
+                self.poisoned.extend(doing.map(|at| (entity, at)));
+            }
             Event::Announced { entity, .. } => {
-                let at = self.move_of(entity, &event, cast);
+                let at = self.move_of(&event, cast);
                 self.announced.extend(at.map(|at| (entity, at)));
             }
             Event::IntentKept { entity, .. } => {
-                self.begin(entity, self.announced.get(&entity).copied(), cast)
+                self.begin(entity, self.announced.get(&entity).copied())
             }
             Event::Telegraphed { entity, .. }
             | Event::ActionBegan { entity, action: Some(_), .. } => {
-                let at = self.move_of(entity, &event, cast);
-                self.begin(entity, at, cast);
+                let at = self.move_of(&event, cast);
+                self.begin(entity, at);
             }
             Event::ActionEnded { .. } => self.doing = None,
             _ => {}
@@ -251,6 +266,7 @@ impl<R: Tabled> Measure<R> for Ledger {
     fn finish(&mut self, _: u64, battle: &Battle<R>) {
         *self.rounds.entry(battle.round()).or_default() += 1;
         self.announced.clear();
+        self.poisoned.clear();
         self.doing = None;
     }
 
@@ -261,6 +277,8 @@ impl<R: Tabled> Measure<R> for Ledger {
 
 #[cfg(test)]
 mod tests {
+    use miniboss::moves::*;
+
     use super::*;
 
     fn played(setup: Setup<Stock>, battles: u64) -> Ledger {
@@ -300,15 +318,23 @@ mod tests {
         // The hero needs five turns. So the boss has four, and has announced a fifth.
         let table = MoveTable::new([
             Move::new("Jab").does(Deed::strike(3).blows(2)),
-            Move::new("Feint").sudden().does(Deed::strike(1)),
+            Move::new("Feint")
+                .sudden()
+                .does(Deed::strike(1))
+                .does(Deed::give(Poison, 2, Lasts::Turns(2)))
+                .does(Deed::heal(1)),
             Move::new("Gloat").has(Shield),
         ]);
-        let boss = Spawn::new("Boss", Stats::new(50, 10, 0, 1))
+        let boss = Spawn::new("Boss", Stats::new(49, 10, 0, 1))
             .controller(table.sequence(["Jab", "Feint", "Gloat"]));
         let hero = Spawn::new("Hero", Stats::new(90, 10, 0, 9));
         let Ledger { accounts, .. } = played(Setup::new(Stock, [hero], [boss]), 10);
-        let expected =
-            [("Jab", [20, 120]), ("Feint", [10, 10]), ("Gloat", [0, 0]), (NO_MOVE, [10, 100])];
+        let expected = [
+            ("Jab", [20, 120, 0, 0]),
+            ("Feint", [10, 10, 40, 10]),
+            ("Gloat", [0; 4]),
+            (NO_MOVE, [10, 100, 0, 0]),
+        ];
         assert_eq!(accounts[1].moves, expected.map(|(name, sums)| (name.into(), sums)));
         assert_eq!(accounts[0].moves, []);
     }

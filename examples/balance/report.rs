@@ -6,7 +6,7 @@ use miniboss::{Outcome, Side, Tally};
 
 use crate::{
     encounter::printable,
-    ledger::{Account, Ledger, NO_MOVE},
+    ledger::{Account, Ledger, MOVE_FIGURES, NO_MOVE},
     rate::Rate,
     sweep::Sweep,
 };
@@ -81,21 +81,18 @@ impl Results {
 
     fn write_moves(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for account in self.ledger.accounts.iter().filter(|one| !one.moves.is_empty()) {
-            writeln!(
-                f,
-                "\n{:>10}{:>10}{:>10}  moves of {}",
-                "uses",
-                "dealt",
-                "per use",
-                account.holder.label()
-            )?;
+            let headings = MOVE_FIGURES.map(|figure| format!("{figure:>10}")).concat();
+            writeln!(f, "\n{headings}  moves of {}", account.holder.label())?;
             for (name, sums) in
                 account.moves.iter().filter(|(name, sums)| name != NO_MOVE || sums[0] > 0)
             {
-                let [uses, dealt] = self.per_battle(*sums);
-                let each =
-                    if sums[0] == 0 { "never".into() } else { format!("{:.1}", dealt / uses) };
-                writeln!(f, "{uses:>10.2} {dealt:>9.1} {each:>9}  {}", printable(name))?;
+                let [uses, dealt, poison, healed] = self.per_battle(*sums);
+                let uses = if sums[0] == 0 { "never".into() } else { format!("{uses:.2}") };
+                writeln!(
+                    f,
+                    "{uses:>10} {dealt:>9.1} {poison:>9.1} {healed:>9.1}  {}",
+                    printable(name)
+                )?;
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use miniboss::Outcome;
 use crate::{
     Result,
     encounter::printable,
-    ledger::{Account, Ledger},
+    ledger::{Account, Ledger, MOVE_FIGURES},
     rate::Rate,
     report::{OUTCOMES, Report},
 };
@@ -42,7 +42,7 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
             for (name, _) in moves {
                 let own =
                     account.and_then(|account| account.moves.iter().find(|(own, _)| own == name));
-                row.extend(own.map_or([0.0; 2], |&(_, sums)| results.per_battle(sums)).map(figure));
+                row.extend(own.map_or([0.0; 4], |&(_, sums)| results.per_battle(sums)).map(figure));
             }
         }
         table.write_record(row)?;
@@ -53,9 +53,9 @@ pub fn write(report: &Report) -> Result<Vec<u8>> {
 /// They begin with the side, so a spreadsheet runs none as a formula.
 fn headings(Account { holder, moves, .. }: &Account) -> impl Iterator<Item = String> {
     let own = ["dealt", "taken", "absorbed", "falls"].map(String::from);
-    let of_moves = moves.iter().flat_map(|(name, _)| {
-        ["uses", "dealt"].map(|figure| format!("{}: {figure}", printable(name)))
-    });
+    let of_moves = moves
+        .iter()
+        .flat_map(|(name, _)| MOVE_FIGURES.map(|figure| format!("{}: {figure}", printable(name))));
     own.into_iter().chain(of_moves).map(|figure| format!("{} {figure}", holder.label()))
 }
 

@@ -45,4 +45,5 @@ mod seeded;
 mod setup;
 mod simulation;
 mod statuses;
+mod tables;
 mod thresholds;

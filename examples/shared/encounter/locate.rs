@@ -46,12 +46,16 @@ pub fn owners(text: &str, at: usize) -> String {
     let document = DeValue::Table(DeTable::parse_recoverable(text).0.into_inner());
     let path =
         key_at(&document, at).filter(|path| path.contains(".controller.Table")).unwrap_or_default();
-    let on_the_way = path.split('.').skip(1).scan(&document, |value, step| {
-        *value = child(value, step)?.1;
-        Some(*value)
-    });
-    let mut names = on_the_way.filter_map(|value| child(value, "name")?.1.as_str());
-    match (names.next(), names.next()) {
+    let steps: Vec<&str> = path.split('.').skip(1).collect();
+    let name_at = |depth: usize| {
+        let owner = steps
+            .get(..depth)?
+            .iter()
+            .try_fold(&document, |value, step| Some(child(value, step)?.1))?;
+        child(owner, "name")?.1.as_str()
+    };
+    let row = steps.iter().rposition(|&step| step == "moves").and_then(|at| name_at(at + 2));
+    match (name_at(2), row) {
         (Some(boss), Some(row)) => format!("{boss}'s move \"{row}\": "),
         (Some(boss), None) => format!("{boss}: "),
         _ => String::new(),

@@ -2,11 +2,12 @@
 
 mod fight;
 mod locate;
+mod table_warnings;
 mod warnings;
 
 use std::{error::Error, fs, path::Path};
 
-use miniboss::{Entity, Side, Stock};
+use miniboss::{Entity, Invalid, SetupError, Side, Stock};
 use toml::Value;
 
 pub use self::fight::*;
@@ -32,7 +33,11 @@ impl Encounter {
             let at = error.span().map_or(0, |span| span.start);
             let source = text.lines().nth(line_at(text, at) - 1).unwrap_or_default().trim();
             let (owners, cause) = (printable(&owners(text, at)), error.message());
-            located(text, at, &format!("{owners}{cause}\n    {source}{}", pasted(source)))
+            located(
+                text,
+                at,
+                &format!("{owners}{cause}\n    {source}{}{}", pasted(source), misplaced(cause)),
+            )
         };
         let document = Value::Table(toml::from_str(text).map_err(explain)?);
         check_shape(&document, text)?;
@@ -40,9 +45,13 @@ impl Encounter {
         let file: File<Stock> = toml::from_str(text).map_err(explain)?;
         let (heroes, order) =
             (file.party.len(), if file.is_timeline { ", on the timeline" } else { "" });
-        let battle = file
-            .start()
-            .map_err(|error| located(text, place_of(&error, heroes, text), &error.to_string()))?;
+        let battle = file.start().map_err(|error| {
+            located(
+                text,
+                place_of(&error, heroes, text),
+                &format!("{error}{}", advice(&error, &document)),
+            )
+        })?;
         let [party, enemies] = [Side::Party, Side::Enemies].map(|side| {
             let members = battle.entities().filter(|one| one.side() == side);
             members.map(Entity::name).collect::<Vec<_>>().join(", ")
@@ -57,7 +66,8 @@ impl Encounter {
             let line = line_at(&self.text, place(&self.text, &path, ""));
             (line, printable(&format!("line {line}, {}: {text}", path.join("."))))
         };
-        let mut found: Vec<_> = warnings::find(document).into_iter().map(locate).collect();
+        let mut found: Vec<_> =
+            warnings::find(document, &self.text).into_iter().map(locate).collect();
         found.sort();
         found.into_iter().map(|(_, warning)| warning).collect()
     }
@@ -89,6 +99,37 @@ fn pasted(line: &str) -> &'static str {
         }
         _ if line.contains('\u{a0}') => "\nThis line has a no-break space: type a plain one.",
         _ => "",
+    }
+}
+
+/// Points out a table's key that stands on its entity.
+fn misplaced(cause: &str) -> &'static str {
+    let is_tables = |key: &&str| cause.starts_with(&format!("unknown field `{key}`"));
+    match ["moves", "opening", "sequence", "phases"].iter().find(|key| is_tables(key)) {
+        Some(_) => "\nThat is a key of a move table, as in [[enemies.controller.Table.moves]].",
+        None => "",
+    }
+}
+
+/// What the file shows of a slip in a table, and the library cannot know.
+fn advice(error: &SetupError, document: &Value) -> String {
+    let (SetupError::Entity { cause, .. } | SetupError::Recipe { cause, .. }) = error else {
+        return String::new();
+    };
+    match cause {
+        Invalid::Nested { path, .. } if cause.field() == "moves" && path.starts_with("phases") => {
+            "\nA phase's moves go under [[enemies.controller.Table.phases.moves]].".into()
+        }
+        Invalid::Nested { .. } if cause.field() == "summon" => {
+            let recipes = document.get("recipes").and_then(Value::as_table).into_iter().flatten();
+            let headings: Vec<String> =
+                recipes.map(|(key, _)| format!("[recipes.{}]", printable(key))).collect();
+            format!(
+                "\nThe file has {}.",
+                if headings.is_empty() { "no [recipes.KEY]".into() } else { headings.join(", ") }
+            )
+        }
+        _ => String::new(),
     }
 }
 
@@ -236,11 +277,41 @@ mod tests {
         assert_eq!(warnings("", ""), [""; 0]);
         for (right, wrong, expected) in [
             ("\"Stun\", turns = 1", "\"Stun\"", "for the rest of the battle"),
+            ("\"Stun\", turns = 1", "\"Stun\", lasts = 'UntilNextTurn'", "before it does anything"),
+            ("weight = 5", "has = 'Enrage'", "nothing in the file gives"),
+            ("gain = { Shield", "give = { Shield", "helps an opponent"),
             ("weight = 5", "every = 3", "urgent = true"),
             ("{ summon = \"moth\", count = 2, max_adds = 3 }", "{ heal = 1 }", "no one summons it"),
         ] {
             let found = warnings(right, wrong);
             assert!(matches!(&found[..], [one] if one.contains(expected)), "{wrong}: {found:?}");
+        }
+
+        let row = |owner: &str, keys: &str| {
+            format!(
+                "[[enemies.controller.Table.{owner}]]\nname = '{}'\ndoes = []\n{keys}\n",
+                keys.len()
+            )
+        };
+        let (first, phase) =
+            (row("moves", ""), "[[enemies.controller.Table.phases]]\nhp_below = '50%'\n");
+        for (moves, expected) in [
+            (row("moves", "allies_at_least = 1"), "it has no allies"),
+            (
+                format!("{first}{phase}{}", row("phases.moves", "hp_above = '60%'")),
+                "nothing in the file heals",
+            ),
+            (
+                format!("{first}{phase}{}{}", row("phases.moves", ""), row("moves", " ")),
+                "phase 1 of Aegis Warden",
+            ),
+        ] {
+            let encounter = Encounter::parse(
+                &SAMPLE.replace("controller.Shielded = { shield = \"30%\" }", &moves),
+            )
+            .unwrap();
+            let found = encounter.warnings(&encounter.document);
+            assert!(matches!(&found[..], [one] if one.contains(expected)), "{moves}: {found:?}");
         }
     }
 

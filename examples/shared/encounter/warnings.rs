@@ -2,6 +2,8 @@
 
 use toml::Value;
 
+use super::table_warnings;
+
 pub struct Warning {
     /// The keys on the way to it. An entity is its number from 1.
     pub path: Vec<String>,
@@ -20,8 +22,8 @@ const IDLE: [(&str, &str, &str); 5] = [
     ("data", "has no effect, since these rules have none", ""),
 ];
 
-/// `document` must be one that opens.
-pub fn find(document: &Value) -> Vec<Warning> {
+/// `document` must be one that opens, and `text` what it was read from.
+pub fn find(document: &Value, text: &str) -> Vec<Warning> {
     let root = Node { path: Vec::new(), value: document };
     let mut entities: Vec<Node> = ["party.*", "enemies.*"].map(|all| root.at(all)).concat();
     let mut unused = root.at("recipes.*");
@@ -34,6 +36,7 @@ pub fn find(document: &Value) -> Vec<Warning> {
                 .extend(unused.extract_if(.., |recipe| Some(recipe.key()) == key.value.as_str()));
         }
         check(&entity, &mut warnings);
+        warnings.extend(table_warnings::find(&entity, &root, text));
     }
     warnings.extend(unused.iter().map(|recipe| recipe.warn("has no effect: no one summons it")));
     warnings
@@ -58,8 +61,6 @@ fn check(entity: &Node, warnings: &mut Vec<Warning>) {
         warn("*", &unused, "has no effect at 0 HP, since no one rises under these rules");
     }
 
-    check_table(entity, warnings);
-
     // Stats may also be a list, which starts with max HP.
     let has_max_hp = ["stats.max_hp", "stats.1"].iter().any(|key| !entity.at(key).is_empty());
     if let Some(name) = entity.value.get("name").and_then(Value::as_str).filter(|_| !has_max_hp) {
@@ -69,36 +70,15 @@ fn check(entity: &Node, warnings: &mut Vec<Warning>) {
     }
 }
 
-fn check_table(entity: &Node, warnings: &mut Vec<Warning>) {
-    for owner in entity.at("controller.Table").iter().flat_map(Node::and_all_inside) {
-        let has = |keys: &[&str]| keys.iter().any(|key| !owner.at(key).is_empty());
-        for status in [owner.at("give"), owner.at("gain")].concat() {
-            let is_stun =
-                status.value.as_str().is_some_and(|name| name.eq_ignore_ascii_case("Stun"));
-            if is_stun && !has(&["turns", "rounds", "lasts"]) {
-                warnings
-                    .push(status.warn("stuns for the rest of the battle: add turns = 1 beside it"));
-            }
-        }
-        let moves = owner.at("moves.*");
-        for row in moves.iter().filter(|_| moves.len() > 1 && !has(&["sequence"])) {
-            if row.at("urgent").is_empty() && row.at("weight").is_empty() {
-                let text = "only lets the move be drawn on those turns: add urgent = true to make it come, or a `weight`";
-                warnings.extend(row.at("every").iter().map(|every| every.warn(text)));
-            }
-        }
-    }
-}
-
 #[derive(Clone)]
-struct Node<'a> {
-    path: Vec<String>,
-    value: &'a Value,
+pub struct Node<'a> {
+    pub path: Vec<String>,
+    pub value: &'a Value,
 }
 
 impl Node<'_> {
     /// Every value that a dotted pattern leads to.
-    fn at(&self, pattern: &str) -> Vec<Self> {
+    pub fn at(&self, pattern: &str) -> Vec<Self> {
         pattern.split('.').fold(vec![self.clone()], |nodes, step| {
             let children = nodes.iter().flat_map(Self::children);
             children.filter(|child| step == "*" || child.key().eq_ignore_ascii_case(step)).collect()
@@ -106,7 +86,7 @@ impl Node<'_> {
     }
 
     /// Every value of this key in an entity's move table.
-    fn in_table(&self, key: &str) -> Vec<Self> {
+    pub fn in_table(&self, key: &str) -> Vec<Self> {
         self.at("controller.Table")
             .iter()
             .flat_map(Self::and_all_inside)
@@ -114,7 +94,7 @@ impl Node<'_> {
             .collect()
     }
 
-    fn and_all_inside(&self) -> Vec<Self> {
+    pub fn and_all_inside(&self) -> Vec<Self> {
         [self.clone()]
             .into_iter()
             .chain(self.children().iter().flat_map(Self::and_all_inside))
@@ -132,11 +112,11 @@ impl Node<'_> {
         }
     }
 
-    fn key(&self) -> &str {
+    pub fn key(&self) -> &str {
         self.path.last().map_or("", String::as_str)
     }
 
-    fn warn(&self, text: &str) -> Warning {
+    pub fn warn(&self, text: &str) -> Warning {
         Warning { path: self.path.clone(), text: format!("`{}` {text}", self.key()) }
     }
 }

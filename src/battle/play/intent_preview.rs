@@ -1,4 +1,4 @@
-//! Previewing all the blows of an announced action, on a copy of the battle.
+//! Looking ahead to an entity's next action: its statuses by then, and all the blows that it has announced.
 
 use core::{mem, ops::Deref};
 
@@ -6,29 +6,57 @@ use smallvec::SmallVec;
 
 use crate::{
     battle::{
-        change::{pending::Pending, view::BattleMut},
+        change::{ctx::Call, pending::Pending, view::BattleMut},
         policy::preview::Preview,
-        rules::Rules,
+        rules::{Controller, Rules},
         state::{
-            battle::Battle, id::EntityId, intent::Intent, list::INLINE, roster::entity::Entity,
+            battle::Battle, clock::TurnPart, id::EntityId, intent::Intent, list::INLINE,
+            roster::entity::Entity,
         },
     },
+    chance::{Dice, Luck},
     damage::{DamageEvent, HitKind, Strike},
+    effects::{
+        stack::Layout,
+        upkeep::{Edge, Upkeep},
+    },
 };
 
 type Totals = SmallVec<[Preview; INLINE]>;
 
 impl<R: Rules> Battle<R> {
+    /// Whether an entity holds the status of this [name](crate::Status::NAME), and its own turns will not end
+    /// that before it next acts. A controller that chooses its next move as a turn ends wants this.
+    pub fn will_hold(&self, entity: &Entity<R>, status: &str) -> bool {
+        R::Effects::TABLE
+            .position(status)
+            .is_some_and(|at| self.lasting(entity).held() & 1 << at != 0)
+    }
+
+    fn lasting(&self, entity: &Entity<R>) -> R::Effects {
+        let mut effects = entity.effects;
+        if self
+            .clock
+            .turn
+            .is_none_or(|turn| turn.entity != entity.id() || turn.part == TurnPart::Closing)
+        {
+            effects.count_down(Edge::End);
+            effects.count_down(Edge::Start);
+        }
+        effects
+    }
+
     /// What the strikes that an entity has [announced](Entity::intent) would do now, if none missed: a
     /// preview for each entity that takes any, with the totals of all its blows. It is empty if there are
     /// none.
     ///
     /// Each blow meets what the last has left, so shields break and guardians fall on the way. `accuracy`
-    /// and `deflected` are those of the first blow that can hit. It works on a copy of the battle, and runs
-    /// no hook.
+    /// and `deflected` are those of the first blow that can hit. It works on a copy of the battle, in which
+    /// the attacker has only the statuses that it [will hold](Self::will_hold). The only hook that runs is
+    /// [`Controller::before_preview`].
     ///
     /// ```
-    /// use miniboss::*;
+    /// use miniboss::{moves::*, *};
     ///
     /// let jab = MoveTable::new([Move::new("Jab").does(Deed::strike(4).blows(3))]);
     /// let hero = Spawn::new("Hero", Stats::new(60, 1, 0, 9)).status(Shield, 7, Lasts::Forever);
@@ -60,15 +88,28 @@ impl<R: Rules> Battle<R> {
 
     /// Deals every blow at its low `end`, 0, or at its high one.
     fn add_up_blows(&self, attacker: EntityId, intent: Intent<R>, end: usize, totals: &mut Totals) {
-        let Some(side) = self.entity(attacker).map(Entity::side) else { return };
+        let Some((from, entity)) = self.roster.locate(attacker) else { return };
+        let side = entity.side();
         let targets: SmallVec<[EntityId; INLINE]> = match intent.target {
             Some(target) => SmallVec::from_slice(&[target]),
             None => self.living(side.opposite()).map(Entity::id).collect(),
         };
         let mut copy = self.copy();
         copy.rulings = self.rulings.for_copy();
+        copy.roster[from].effects = self.lasting(entity);
+        if !self.dice.is_fixed() {
+            copy.dice = Dice::new([Luck::Low, Luck::High][end]);
+        }
         let view =
             &mut BattleMut { battle: &mut copy, pending: &mut Pending::new(), sink: &mut () };
+        if let Some(controller) = entity.controller() {
+            view.with_scene(Call::Plain, |scene| {
+                // A hook that previewed the same move would never end.
+                scene.interrupt(attacker);
+                scene.act_as(from, |ctx| controller.before_preview(ctx, intent));
+            });
+        }
+        view.battle.dice = self.dice.clone();
         for _ in 0..intent.times {
             // A strike on many finishes even if its attacker falls on the way.
             let Some(from) = view.battle.roster.find_up(attacker) else { return };

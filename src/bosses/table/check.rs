@@ -232,7 +232,7 @@ impl<R: Rules, D: Clone> Deed<R, D> {
         let mut tags = Tags::default();
         for word in self.tags.iter().flatten() {
             let words = R::TAGS.iter().map(|&(word, _)| word);
-            let found = place.declared::<R>("tags", word, "rules' `TAGS`", words)?;
+            let found = place.declared::<R>("tags", word, "game's tags", words)?;
             tags = found.map_or(tags, |at| tags | R::TAGS[at].1);
         }
         Ok(Blows {

@@ -1,6 +1,7 @@
 //! Checking a whole table, and turning its phases into rows and steps that are quick to play.
 //!
-//! A load makes these checks too. So a later version may drop one, but adding one would lock saves out.
+//! A load makes these checks too. So a later version may drop one, but adding one would lock saves out, as
+//! would one that depends on what a game's patch may change.
 
 use alloc::{boxed::Box, collections::BTreeMap, vec, vec::Vec};
 use core::{cmp::Reverse, iter};

@@ -5,13 +5,13 @@ use alloc::vec::Vec;
 use crate::{AnyStatus, Battle, Ctx, EntityId, Has, Invalid, Lasts, Name, Ratio, Rules, Status};
 
 settings! {
-    /// One thing that a [`Move`](crate::Move) does. Each method is a key of the
+    /// One thing that a [`Move`](crate::moves::Move) does. Each method is a key of the
     /// [file](crate::guide::move_tables).
     ///
     /// What goes to the target after a strike goes to whoever took that strike, if it hit.
     ///
     /// ```
-    /// use miniboss::*;
+    /// use miniboss::{moves::*, *};
     ///
     /// let sting: Move<Stock> = Move::new("Sting")
     ///     .does(Deed::strike(Ratio::percent(60)).blows(2))

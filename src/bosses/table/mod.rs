@@ -15,7 +15,7 @@ macro_rules! settings {
     ($(#[$attribute:meta])* $visibility:vis struct $name:ident { $($key:ident: $value:ty,)* }) => {
         $(#[$attribute])*
         #[derive(Clone, Debug)]
-        $visibility struct $name<R: crate::Rules, D = crate::NoDeed> {
+        $visibility struct $name<R: crate::Rules, D = crate::moves::NoDeed> {
             $(pub(in crate::bosses::table) $key: Option<$value>,)*
         }
 
@@ -52,14 +52,14 @@ use self::form::SavedProgress;
 type SavedProgress = ();
 
 /// A mechanic that draws each next move from a list, and warns of it. It is built in Rust, or with the
-/// feature `serde` read from a file. `D` is the game's [own deeds](crate::OwnDeed).
+/// feature `serde` read from a file. `D` is the game's [own deeds](crate::moves::OwnDeed).
 ///
 /// A slip in it is an error as the battle is set up. Clones share the moves, and a save holds them.
 ///
 /// Guide: [A boss from a file](crate::guide::move_tables), and [in Rust](crate::guide::tables_in_rust).
 ///
 /// ```
-/// use miniboss::*;
+/// use miniboss::{moves::*, *};
 ///
 /// let table = MoveTable::new([
 ///     Move::new("Brace").does(Deed::gain(Shield, 9, Lasts::Forever)),

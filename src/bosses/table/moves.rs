@@ -10,7 +10,7 @@ settings! {
     /// Each method is a key of the [file](crate::guide::move_tables).
     ///
     /// ```
-    /// use miniboss::*;
+    /// use miniboss::{moves::*, *};
     ///
     /// let mend: Move<Stock> = Move::new("Mend")
     ///     .warning("Its wounds begin to close...")
@@ -125,7 +125,7 @@ impl<R: Rules, D> Move<R, D> {
         Self { hp_below: Some(share), ..self }
     }
 
-    /// Only while its entity holds this status.
+    /// Only if its entity [will hold](crate::Battle::will_hold) this status.
     pub fn has<X: Status>(self, _status: X) -> Self
     where
         R: Has<X>,
@@ -133,7 +133,7 @@ impl<R: Rules, D> Move<R, D> {
         Self { has: Some(X::NAME.into()), ..self }
     }
 
-    /// Only while its entity does not.
+    /// Only if it will not.
     pub fn lacks<X: Status>(self, _status: X) -> Self
     where
         R: Has<X>,
@@ -172,7 +172,7 @@ impl<R: Rules, D> Move<R, D> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Target {
-    /// The [default target](crate::Battle::default_target).
+    /// The [default target](crate::Battle::default_target), or else the first that fits the conditions.
     #[default]
     Default,
     /// One of the opponents that it may attack, each as likely.

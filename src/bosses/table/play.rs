@@ -8,11 +8,11 @@ use super::{
     MoveTable,
     compile::{Rows, Step},
     deeds::OwnDeed,
-    row::{Row, is_within},
+    row::{Act, Row, is_within},
 };
 use crate::{
-    Battle, Caption, Controller, Ctx, Event, Invalid, Listens, Ran, Ratio, Rules, Telegraph,
-    limits::MAX_MOVES,
+    Battle, Caption, Controller, Ctx, Event, Intent, Invalid, Listens, Ran, Ratio, Rules,
+    Telegraph, limits::MAX_MOVES,
 };
 
 /// How far a table has got. A move is its index in its phase.
@@ -85,6 +85,16 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
     fn caption(&self, telegraph: R::Telegraph) -> Option<Caption<'_>> {
         let mut rows = self.table.phases.iter().flat_map(|phase| &phase.rows);
         rows.find(|row| row.telegraph() == telegraph).map(Row::caption)
+    }
+
+    fn before_preview(&self, ctx: &mut Ctx<'_, R>, intent: Intent<R>) {
+        if let Next::Move(index) = self.progress.next
+            && let Some(phase) = self.table.phases.get(usize::from(self.progress.phase))
+        {
+            let row = &phase.rows[usize::from(index)];
+            let before = row.deeds.iter().take_while(|deed| !matches!(deed, Act::Strike));
+            row.do_deeds(before.filter(|_| row.telegraph() == intent.telegraph), intent, ctx);
+        }
     }
 
     fn start(&mut self, ctx: &mut Ctx<'_, R>) {

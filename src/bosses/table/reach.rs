@@ -27,7 +27,7 @@ pub(super) fn check<R: Rules, D>(
             return Err(Place { row: Some((at, &other.name)), ..place }.slip(
                 "urgent",
                 format_args!(
-                    "always puts it before \"{:.80}\", which can never come: limit it, as with once = true or every = 3",
+                    "always puts it before \"{:.80}\", which can never come: list the rarer of two urgent moves first, or limit this one, as with once = true",
                     row.name
                 ),
             ));

@@ -81,7 +81,9 @@ impl Condition {
         match self {
             Self::HpAbove(share) => !is_within(me, share),
             Self::HpBelow(share) => is_within(me, share),
-            Self::Status(holding) => holding.is_true_of(me),
+            Self::Status(Holding { name, is_held }) => {
+                name.is_some_and(|name| battle.will_hold(me, name)) == is_held
+            }
             Self::AlliesAtLeast(count) => has_allies(count as usize),
             Self::AlliesAtMost(count) => !has_allies((count as usize).saturating_add(1)),
             Self::AddsBelow(count) => me.adds() < count,
@@ -197,7 +199,12 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
 
     #[inline]
     fn default_target(&self, ctx: &Ctx<'_, R>) -> Option<EntityId> {
-        ctx.default_target(ctx.me()).filter(|target| self.suits(target)).map(Entity::id)
+        let first = ctx.default_target(ctx.me())?;
+        if self.suits(first) {
+            Some(first.id())
+        } else {
+            self.candidates(Target::Default, ctx).next().map(Entity::id)
+        }
     }
 
     /// Those among whom `target` chooses.
@@ -208,7 +215,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
     ) -> impl Iterator<Item = &'a Entity<R>> {
         let me = ctx.me();
         let side = if target.is_friendly() { me.side() } else { me.side().opposite() };
-        let is_picked = matches!(target, Target::Random | Target::Weakest);
+        let is_picked = matches!(target, Target::Default | Target::Random | Target::Weakest);
         let may_attack = move |other: &Entity<R>| {
             other.is_targetable() && R::Referee::allows(me, Action::Attack(other.id()), ctx, true)
         };
@@ -262,6 +269,15 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
         if let [Act::Strike] = *self.deeds {
             return ctx.strike_as_intended(intent, drop);
         }
+        self.do_deeds(self.deeds.iter(), intent, ctx);
+    }
+
+    pub fn do_deeds<'a>(
+        &self,
+        deeds: impl Iterator<Item = &'a Act<R, D>>,
+        intent: Intent<R>,
+        ctx: &mut Ctx<'_, R>,
+    ) {
         let (me, mut targets) = (ctx.id(), Targets::new());
         match self.target {
             // An own deed may still want one.
@@ -272,7 +288,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
             }
             Some(_) => targets.extend(intent.target),
         }
-        for deed in &self.deeds {
+        for deed in deeds {
             match *deed {
                 Act::Strike => {
                     targets.clear();

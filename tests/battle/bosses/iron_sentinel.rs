@@ -1,4 +1,4 @@
-use miniboss::*;
+use miniboss::{moves::*, *};
 
 use super::{Game, Omen, combo, hero};
 use crate::{
@@ -7,75 +7,52 @@ use crate::{
 };
 
 /// Cycles through announced moves, and curls up each time that it has lost enough HP.
+pub type IronSentinel = (Shell, MoveTable<Game>);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Curled;
+
+impl Status for Curled {
+    const NAME: &'static str = "Curled";
+    type State = ();
+}
+
+impl Passive for Curled {}
+
 #[derive(Clone, Debug, Default)]
-pub struct IronSentinel {
-    next_move: u32,
+pub struct Shell {
     lost: u32,
     curls: u32,
-    turns_curled: u32,
     /// The last action that its spikes answered.
     answered: u64,
 }
 
-impl IronSentinel {
-    fn announce(&mut self, ctx: &mut Ctx<Game>) {
-        let Some(target) = ctx.target() else { return };
-        ctx.announce(match self.next_move % 3 {
-            0 => Intent::new(Omen::Own("Brace")),
-            1 => Intent::new(Omen::Own("Crush")).at(target).strikes(32, 1),
-            _ => Intent::new(Omen::Own("Flurry")).at(target).strikes(5, 4),
-        });
-    }
-}
-
-impl Controller<Game> for IronSentinel {
-    fn start(&mut self, ctx: &mut Ctx<Game>) {
-        self.announce(ctx);
-    }
-
-    fn perform(&mut self, ctx: &mut Ctx<Game>) {
-        if self.next_move.is_multiple_of(3) {
-            ctx.gain(Shield, 9, Lasts::Forever);
-        }
-        ctx.deliver();
-        self.next_move += 1;
-    }
-
-    // With no move announced, it is curled up.
-    fn act(&mut self, _: &mut Ctx<Game>) -> Choice<Game> {
-        self.turns_curled = self.turns_curled.saturating_sub(1);
-        Choice::Done
-    }
-
-    fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
-        if self.turns_curled == 0 {
-            self.announce(ctx);
-        }
-    }
-
+impl Controller<Game> for Shell {
     fn react(&mut self, ctx: &mut Ctx<Game>, event: &Event<Game>) -> impl Ran {
         let Event::Hit { attacker, damage, .. } = *event else { return };
         let first_of_action = std::mem::replace(&mut self.answered, ctx.actions()) != ctx.actions();
-        if self.turns_curled > 0 {
-            if let Some(attacker) =
-                attacker.filter(|_| first_of_action && damage.kind == HitKind::Strike)
-            {
-                ctx.damage(attacker, 3);
-            }
-            return;
+        if ctx.me().status(Curled).is_some() {
+            let spiked = attacker.filter(|_| first_of_action && damage.kind == HitKind::Strike);
+            return spiked.into_iter().for_each(|attacker| _ = ctx.damage(attacker, 3));
         }
         self.lost += damage.lost;
         if self.lost >= 30 + 10 * self.curls {
-            (self.lost, self.curls, self.turns_curled) = (0, self.curls + 1, 2);
-            ctx.cancel_claim();
-            ctx.telegraph(Omen::Own("Curl"));
-            ctx.gain(Shield, 20, Lasts::Forever);
+            (self.lost, self.curls) = (0, self.curls + 1);
+            ctx.gain_telegraphed(Omen::Own("Curl"), Shield, 20, Lasts::Forever);
+            ctx.gain(Curled, (), Lasts::Turns(2));
         }
     }
 }
 
 fn sentinel() -> Spawn<Game> {
-    Spawn::new("Sentinel", Stats::new(240, 0, 0, 1)).controller(IronSentinel::default())
+    let table = MoveTable::new([
+        Move::new("Brace").does(Deed::gain(Shield, 9, Lasts::Forever)),
+        Move::new("Crush").does(Deed::strike(32)),
+        Move::new("Flurry").does(Deed::strike(5).blows(4)),
+        Move::new("Rest").sudden().urgent().has(Curled),
+    ]);
+    let mind = (Shell::default(), table.sequence(["Brace", "Crush", "Flurry"]));
+    Spawn::new("Sentinel", Stats::new(240, 0, 0, 1)).controller(mind)
 }
 
 #[test]
@@ -84,7 +61,7 @@ fn it_cycles_through_announced_moves() {
     let mut seen = Vec::new();
     for _ in 0..4 {
         seen.push((
-            fight.get(B).intent().unwrap().telegraph,
+            fight.omen(B, fight.get(B).intent().unwrap().telegraph),
             fight.command(Action::Pass).run().get(A).hp(),
         ));
     }
@@ -102,13 +79,19 @@ fn it_curls_for_two_turns_and_then_needs_ten_more() {
     assert_eq!(
         fight.command(combo(B, 30, 1)).facts()[2..],
         [
-            IntentCancelled(B),
             Telegraphed(B, Omen::Own("Curl")),
-            StatusApplied(B, "Shield", 20, Lasts::Forever)
+            StatusApplied(B, "Shield", 20, Lasts::Forever),
+            StatusApplied(B, "Curled", 0, Lasts::Turns(2)),
+            IntentCancelled(B)
         ]
     );
     assert_eq!(fight.command(combo(B, 5, 4)).get(A).hp(), 997);
-    assert_eq!(fight.run().facts().last(), Some(&Announced(B, Omen::Own("Brace"))));
+    assert!(
+        fight
+            .run()
+            .named_facts()
+            .ends_with(&[Announced(B, Omen::Own("Brace")), StatusEnded(B, "Curled")])
+    );
     assert!(fight.command(combo(B, 39, 1)).get(B).intent().is_some());
     assert!(fight.command(combo(B, 10, 1)).get(B).intent().is_none());
     assert_eq!(fight.get(A).hp(), 997);

@@ -10,9 +10,13 @@ use std::fmt;
 use miniboss::*;
 
 use self::{
-    bone_marshal::BoneMarshal, iron_sentinel::IronSentinel, pale_regent::PaleRegent,
-    royal_ooze::RoyalOoze,
+    bone_marshal::BoneMarshal,
+    iron_sentinel::{Curled, IronSentinel},
+    pale_regent::PaleRegent,
+    royal_ooze::Split,
 };
+
+use crate::{facts::*, lab::Fight};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Omen {
@@ -68,11 +72,11 @@ impl Skill<Game> for Combo {
 
 rules! {
     pub struct Game {
-        type Effects = Effects<Shield, Reflect, Enrage, Poison>;
+        type Effects = Effects<Shield, Reflect, Enrage, (Poison, Curled)>;
         enum Mind {
             Player(Player),
             Sentinel(IronSentinel),
-            Ooze(RoyalOoze),
+            Ooze(MoveTable<Game, Split>),
             Marshal(BoneMarshal),
             Regent(PaleRegent),
         }
@@ -83,4 +87,22 @@ rules! {
 
 fn hero() -> Spawn<Game> {
     Spawn::new("Hero", Stats::new(1_000, 10, 0, 20)).controller(Player)
+}
+
+impl Fight<Game> {
+    /// A move of a table, by its name.
+    fn omen(&self, of: EntityId, telegraph: Omen) -> Omen {
+        let caption = self.get(of).caption(telegraph);
+        caption.map_or(telegraph, |caption| Omen::Own(String::from(caption.name).leak()))
+    }
+
+    fn named_facts(&mut self) -> Vec<Fact<Game>> {
+        let facts = self.facts().into_iter();
+        facts
+            .map(|fact| match fact {
+                Announced(by, telegraph) => Announced(by, self.omen(by, telegraph)),
+                other => other,
+            })
+            .collect()
+    }
 }

@@ -1,4 +1,4 @@
-use miniboss::*;
+use miniboss::{moves::*, *};
 
 use super::{Game, Omen, combo, hero};
 use crate::{
@@ -8,25 +8,13 @@ use crate::{
 
 pub type PaleRegent = Phases<
     (ShieldedMiniboss, SummonerMiniboss),
-    Phases<(ReflectMiniboss, SummonerMiniboss), (EnragedMiniboss, Doom)>,
+    Phases<(ReflectMiniboss, SummonerMiniboss), (EnragedMiniboss, MoveTable<Game>)>,
 >;
 
-/// A hit on the whole party, announced a turn ahead.
-#[derive(Clone, Debug, Default)]
-pub struct Doom {
-    cadence: Cadence,
-}
-
-impl Controller<Game> for Doom {
-    fn turn_end(&mut self, ctx: &mut Ctx<Game>) -> impl Ran {
-        if self.cadence.first_then_every(2) {
-            ctx.announce(Intent::new(Omen::Own("Doom")).strikes(20, 1));
-        }
-    }
-}
-
 fn regent() -> Spawn<Game> {
-    let later = Phases::new(Default::default(), Ratio::percent(33), Default::default());
+    let doom = Move::new("Doom").every(2).target(Target::AllOpponents).does(Deed::strike(20));
+    let last = (EnragedMiniboss::default(), MoveTable::new([doom]));
+    let later = Phases::new(Default::default(), Ratio::percent(33), last);
     let phases: PaleRegent = Phases::new(Default::default(), Ratio::percent(66), later);
     Spawn::new("Regent", Stats::new(600, 10, 0, 10)).controller(phases)
 }
@@ -40,7 +28,7 @@ fn it_goes_through_three_phases_of_unchanged_templates() {
     assert_eq!(fight.get(C).status(Shield), Some(180));
     let mut round = |action| {
         fight.facts();
-        let mut facts = fight.command(action).command(Action::Pass).facts();
+        let mut facts = fight.command(action).command(Action::Pass).named_facts();
         facts.retain(|fact| {
             matches!(fact, Telegraphed(..) | Announced(..) | PhaseEntered(..) | IntentCancelled(_))
         });

@@ -1,4 +1,4 @@
-use miniboss::*;
+use miniboss::{moves::*, *};
 
 use super::{Game, Omen, combo, hero};
 use crate::{
@@ -6,45 +6,27 @@ use crate::{
     lab::{A, B, C, D, fight},
 };
 
-const SPLIT: Omen = Omen::Own("Split");
-
-/// Winds up and slams, until at half HP it splits in two.
+/// Leaves two oozes in its place, each of which may split this many times more.
 #[derive(Clone, Debug)]
-pub struct RoyalOoze {
-    splits_left: u32,
-    splitting: bool,
-}
+pub struct Split(u32);
 
-fn ooze(hp: u32, splits_left: u32) -> Spawn<Game> {
-    Spawn::new("Ooze", Stats::new(hp, 0, 0, 1))
-        .controller(RoyalOoze { splits_left, splitting: false })
-}
-
-impl Controller<Game> for RoyalOoze {
-    fn act(&mut self, ctx: &mut Ctx<Game>) -> Choice<Game> {
-        let Some(target) = ctx.target() else { return Choice::Defer };
-        ctx.announce(Intent::new(Omen::Own("Wind up")).at(target).strikes(35, 1));
-        Choice::Done
-    }
-
-    fn threshold(&self) -> Option<Ratio> {
-        (self.splits_left > 0 && !self.splitting).then_some(Ratio::percent(50))
-    }
-
-    fn crossed(&mut self, ctx: &mut Ctx<Game>) {
-        self.splitting = true;
-        ctx.announce(Intent::new(SPLIT));
-    }
-
-    fn perform(&mut self, ctx: &mut Ctx<Game>) {
-        ctx.deliver();
-        if ctx.performing().is_some_and(|intent| intent.telegraph == SPLIT) {
-            ctx.dismiss(ctx.id());
-            for _ in 0..2 {
-                ctx.summon(ooze(ctx.me().hp(), self.splits_left - 1)).ok();
-            }
+impl OwnDeed<Game> for Split {
+    fn perform(&self, ctx: &mut Ctx<Game>, _: &[EntityId]) {
+        ctx.dismiss(ctx.id());
+        for _ in 0..2 {
+            ctx.summon(ooze(ctx.me().hp(), self.0)).ok();
         }
     }
+}
+
+/// Winds up and slams, until at half HP it splits in two.
+fn ooze(hp: u32, splits: u32) -> Spawn<Game> {
+    let split = |left| {
+        Move::new("Split").urgent().hp_below(Ratio::percent(50)).does(Deed::own(Split(left)))
+    };
+    let moves = [Move::new("Wind up"), Move::new("Slam").does(Deed::strike(35))];
+    let table = MoveTable::new(moves.into_iter().chain(splits.checked_sub(1).map(split)));
+    Spawn::new("Ooze", Stats::new(hp, 0, 0, 1)).controller(table.sequence(["Wind up", "Slam"]))
 }
 
 #[test]
@@ -59,11 +41,18 @@ fn it_winds_up_and_then_hits_for_35() {
 #[test]
 fn it_splits_without_falling_and_each_half_splits_once_more() {
     let mut fight = fight([hero()], [ooze(140, 2)]);
-    fight.command(Action::Pass).command(combo(B, 80, 1)).run();
+    fight.command(Action::Pass).run().facts();
+    fight.command(combo(B, 80, 1)).run();
     let summons = |add| Summoned { by: B, add };
     assert_eq!(
-        fight.facts()[3..],
-        [IntentCancelled(B), Announced(B, SPLIT), Dismissed(B), summons(C), summons(D)]
+        fight.named_facts()[1..6],
+        [
+            IntentCancelled(B),
+            Announced(B, Omen::Own("Split")),
+            Dismissed(B),
+            summons(C),
+            summons(D)
+        ]
     );
     assert_eq!([C, D].map(|half| fight.get(half).name()), ["Ooze"; 2]);
     assert_eq!(

@@ -235,6 +235,10 @@ impl Visitor<'_> for KeyOf {
                     "Move",
                     "strike" | "gain" | "give" | "lose" | "dispel" | "heal" | "summon" | "own",
                 ) => "A deed goes in `does`, as in does = [{ strike = 12 }]. ",
+                (
+                    "Move",
+                    "blows" | "tags" | "turns" | "rounds" | "lasts" | "count" | "max_adds",
+                ) => "It goes inside a deed's braces, as in does = [{ strike = 4, blows = 2 }]. ",
                 ("Deed", "target") => "It is the move's, so write it beside `does`. ",
                 _ => "",
             };

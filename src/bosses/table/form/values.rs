@@ -13,7 +13,7 @@ use serde::{
 
 use super::{Under, Value, expect};
 use crate::{
-    Amount, AnyStatus, Lasts, Name, NoDeed, Ratio, Rules, Target,
+    AnyStatus, Lasts, Name, Ratio, Rules,
     bosses::table::{
         deeds::{NamedStatus, Own},
         slip::{find, is_like, since},
@@ -24,6 +24,7 @@ use crate::{
         single,
     },
     keys::{self, mechanic::AsMechanic},
+    moves::{Amount, NoDeed, Target},
 };
 
 /// A list, or in a text format its only item.
@@ -102,7 +103,12 @@ impl<T: Plain> Visitor<'_> for Word<T> {
     type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        expect(self.0, "be", T::FORM, f)
+        match self.0 {
+            "opening" | "sequence" => {
+                expect(self.0, "hold", r#"steps in quotes, such as "Bite" or "Bite or Claw""#, f)
+            }
+            key => expect(key, "be", T::FORM, f),
+        }
     }
 
     fn visit_bool<E: Error>(self, value: bool) -> Result<T, E> {
