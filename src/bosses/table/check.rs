@@ -41,7 +41,7 @@ impl<R: Rules, D: Clone> Move<R, D> {
             [("target_has", &self.target_has), ("target_lacks", &self.target_lacks)],
             place,
         )?;
-        Ok(Row {
+        let mut row = Row {
             text: self.warning.as_ref().or(self.says.as_ref()).unwrap_or(&name).clone(),
             name,
             key: 0,
@@ -49,17 +49,26 @@ impl<R: Rules, D: Clone> Move<R, D> {
             is_urgent,
             weight: place.figure("weight", self.weight, FROM_0)?.unwrap_or(1),
             once: 0,
-            max_in_a_row: place.figure("max_in_a_row", self.max_in_a_row, FROM_1)?,
+            max_in_a_row: place
+                .figure("max_in_a_row", self.max_in_a_row, FROM_1)?
+                .unwrap_or(u32::MAX),
             turns: Turns {
                 from: place.figure("from_turn", self.from_turn, FROM_1)?.unwrap_or(every),
                 every,
             },
+            hp: [self.hp_above.unwrap_or(Ratio::ZERO), self.hp_below.unwrap_or(Ratio::ONE)],
+            is_plain: false,
             conditions: self.conditions(&deeds, place)?,
             target: self.checked_target(place)?,
             target_conditions: target_conditions.into(),
             strike,
             deeds: deeds.into(),
-        })
+        };
+        row.is_plain = row.turns == Turns { from: 1, every: 1 }
+            && row.conditions.is_empty()
+            && row.target_conditions.is_empty()
+            && matches!(row.target, None | Some(Target::Default));
+        Ok(row)
     }
 
     /// Fills `deeds`, and returns the strike among them.
@@ -105,8 +114,6 @@ impl<R: Rules, D: Clone> Move<R, D> {
             );
         }
         let figures = [
-            self.hp_above.map(Condition::HpAbove),
-            self.hp_below.map(Condition::HpBelow),
             place
                 .figure("allies_at_least", self.allies_at_least, FROM_0)?
                 .map(Condition::AlliesAtLeast),

@@ -11,7 +11,7 @@ use super::{
     deeds::{Amount, OwnDeed},
     moves::{Move, Target},
     reach,
-    row::{Act, Blows, Condition, Row},
+    row::{ANY_HP, Act, Blows, Condition, Row},
     slip::{Place, find},
 };
 use crate::{
@@ -28,9 +28,6 @@ pub(super) struct Compiled<R: Rules, D> {
     slip: Option<Invalid>,
     /// Whether any deed has to be checked against a battle.
     needs_battle: bool,
-    pub hears: Listens,
-    /// Whether a move depends on something that can change with no event that it hears.
-    pub misses_changes: bool,
 }
 
 /// One phase.
@@ -48,8 +45,27 @@ pub(super) struct Rows<R: Rules, D> {
     pub ends_at: Ratio,
 }
 
-/// The moves that a turn draws among, with their weights.
-pub(super) type Step = [(u8, u32)];
+/// The moves that a turn draws among. Any sudden ones come first.
+pub(super) type Step = [Lot];
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lot {
+    pub index: u8,
+    pub weight: u32,
+    /// Whether only `max_in_a_row` can hold its move back, and that is not sudden. A draw then need not look
+    /// at the row.
+    pub is_free: bool,
+}
+
+impl Lot {
+    fn new<R: Rules, D>(index: u8, row: &Row<R, D>) -> Self {
+        Self {
+            index,
+            weight: row.weight,
+            is_free: row.is_plain && row.hp == ANY_HP && row.once == 0 && !row.is_sudden,
+        }
+    }
+}
 
 impl<R: Rules, D: Clone> Compiled<R, D> {
     pub fn new(source: Source<R, D>) -> Self {
@@ -57,16 +73,15 @@ impl<R: Rules, D: Clone> Compiled<R, D> {
             Ok(phases) => (phases, None),
             Err(slip) => (Box::default(), Some(slip)),
         };
-        let rows = || phases.iter().flat_map(|phase: &Rows<R, D>| &phase.rows);
-        let mut deeds = rows().flat_map(|row| &row.deeds);
+        let mut deeds =
+            phases.iter().flat_map(|phase: &Rows<R, D>| &phase.rows).flat_map(|row| &row.deeds);
         let needs_battle = deeds.any(|deed| matches!(deed, Act::Summon { .. } | Act::Own(_)));
-        let hears = rows().fold(Listens::OWN.only(Listens::PRESENCE), |all, row| all | hears(row));
-        let misses_changes = rows().any(|row| {
-            !row.target_conditions.is_empty()
-                || row.target == Some(Target::WeakestAlly)
-                || goes_by_atk(row)
-        });
-        Self { source, phases, slip, needs_battle, hears, misses_changes }
+        Self { source, phases, slip, needs_battle }
+    }
+
+    pub fn hears(&self) -> Listens {
+        let rows = self.phases.iter().flat_map(|phase| &phase.rows);
+        rows.fold(Listens::OWN.only(Listens::PRESENCE), |all, row| all | hears(row))
     }
 }
 
@@ -106,23 +121,20 @@ fn check_deed<R: Rules, D: OwnDeed<R>>(
     }
 }
 
-fn goes_by_atk<R: Rules, D>(row: &Row<R, D>) -> bool {
-    matches!(row.strike, Some(Blows { power: Amount::Share(_), .. }))
-}
-
 /// The events after which a move may have lapsed, or become possible. Falling HP is the threshold's matter.
 fn hears<R: Rules, D>(row: &Row<R, D>) -> Listens {
     let statuses = Listens::STATUSES_APPLIED | Listens::STATUSES_ENDED;
     let (own, allies) = (Listens::OWN, Listens::SIDE.only(Listens::PRESENCE));
     let conditions = row.conditions.iter().map(|condition| match condition {
-        Condition::HpAbove(_) | Condition::HpBelow(_) => own.only(Listens::OTHER_EVENTS),
         Condition::Status(_) => own.only(statuses),
         Condition::AlliesAtLeast(_) | Condition::AlliesAtMost(_) | Condition::AddsBelow(_) => {
             allies
         }
     });
     let others = [
-        goes_by_atk(row).then_some(own.only(statuses | Listens::OTHER_EVENTS)),
+        (row.hp != ANY_HP).then_some(own.only(Listens::OTHER_EVENTS)),
+        matches!(row.strike, Some(Blows { power: Amount::Share(_), .. }))
+            .then_some(own.only(statuses | Listens::OTHER_EVENTS)),
         (row.target == Some(Target::WeakestAlly)).then_some(allies),
         row.target_conditions.first().map(|_| Listens::EVERYONE.only(statuses | Listens::PRESENCE)),
     ];
@@ -227,11 +239,14 @@ fn arrange<R: Rules, D>(
     let indexed = || (0..=u8::MAX).zip(&rows);
     if sequence.is_none() {
         let drawn = indexed().filter(|(_, row)| !row.is_urgent && row.weight > 0);
-        steps.push(drawn.map(|(index, row)| (index, row.weight)).collect());
+        steps.push(drawn.map(|(index, row)| Lot::new(index, row)).collect());
+    }
+    for step in &mut steps {
+        step.sort_by_key(|lot| !rows[usize::from(lot.index)].is_sudden);
     }
     let urgent = indexed().filter(|(_, row)| row.is_urgent).map(|(index, _)| index).collect();
     let mut hp_marks: Vec<Ratio> =
-        rows.iter().flat_map(|row| &row.conditions).filter_map(Condition::share).collect();
+        rows.iter().flat_map(|row| row.hp).filter(|share| !ANY_HP.contains(share)).collect();
     hp_marks.sort_unstable_by_key(|&share| Reverse(share));
     hp_marks.dedup();
     let repeat_from = opening.len() as u16;
@@ -264,10 +279,10 @@ fn step<R: Rules, D>(
         refuse(row.is_urgent, ", which is urgent and so takes no step: leave it out here")?;
         refuse(named.len() > 1 && row.weight == 0, " among others, but its weight is 0")?;
         refuse(
-            step.iter().any(|&(other, _)| other == index),
+            step.iter().any(|lot: &Lot| lot.index == index),
             " twice in one step: give it a `weight`",
         )?;
-        step.push((index, row.weight));
+        step.push(Lot::new(index, row));
     }
     Ok(step.into())
 }

@@ -44,7 +44,7 @@ mod slip;
 use alloc::{sync::Arc, vec::Vec};
 
 use self::{compile::Compiled, deeds::NoDeed, moves::Move, play::Progress, row::Row};
-use crate::{Caption, Name, Ratio, Rules};
+use crate::{Caption, Listens, Name, Ratio, Rules};
 
 #[cfg(feature = "serde")]
 use self::form::SavedProgress;
@@ -77,6 +77,8 @@ type SavedProgress = ();
 #[must_use]
 pub struct MoveTable<R: Rules, D = NoDeed> {
     table: Arc<Compiled<R, D>>,
+    /// Here the compiler can see that no hook changes it, which the engine would otherwise check.
+    hears: Listens,
     progress: Progress,
 }
 
@@ -138,14 +140,15 @@ impl<R: Rules, D: Clone> MoveTable<R, D> {
     }
 
     fn of(source: Source<R, D>) -> Self {
-        Self { table: Arc::new(Compiled::new(source)), progress: Progress::default() }
+        let table = Arc::new(Compiled::new(source));
+        Self { hears: table.hears(), table, progress: Progress::default() }
     }
 }
 
 impl<R: Rules, D> Clone for MoveTable<R, D> {
     #[inline]
     fn clone(&self) -> Self {
-        Self { table: Arc::clone(&self.table), progress: self.progress }
+        Self { table: Arc::clone(&self.table), ..*self }
     }
 
     /// A search restores one position over and over, and its threads would contend for the count.
@@ -154,6 +157,6 @@ impl<R: Rules, D> Clone for MoveTable<R, D> {
         if !Arc::ptr_eq(&self.table, &source.table) {
             self.table = Arc::clone(&source.table);
         }
-        self.progress = source.progress;
+        (self.hears, self.progress) = (source.hears, source.progress);
     }
 }

@@ -6,12 +6,12 @@ use arrayvec::ArrayVec;
 
 use super::{
     MoveTable,
-    compile::{Rows, Step},
+    compile::{Lot, Rows, Step},
     deeds::OwnDeed,
     row::{Act, Row, is_within},
 };
 use crate::{
-    Battle, Caption, Controller, Ctx, Event, Intent, Invalid, Listens, Ran, Ratio, Rules,
+    Battle, Caption, Controller, Ctx, EntityId, Event, Intent, Invalid, Listens, Ran, Ratio, Rules,
     Telegraph, limits::MAX_MOVES,
 };
 
@@ -22,8 +22,9 @@ pub(super) struct Progress {
     pub phase: u8,
     /// The turn that the next move is for, or 0 before the table starts.
     pub turn: u32,
-    /// Whether that turn has started. One in which a phase began late is not that phase's first.
-    pub in_turn: bool,
+    /// The battle's count of actions as the phase began or its entity came back, cut to 32 bits. A turn whose
+    /// action was over by then is not the next one.
+    pub since: u32,
     pub step: u16,
     pub next: Next,
     /// The last move that it did, and how many times running.
@@ -50,23 +51,29 @@ pub(super) enum Next {
 
 impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> MoveTable<R, D> {
     /// Runs `play` on the present phase. A table with a slip has none.
-    #[inline]
+    #[inline(always)]
     fn play(&mut self, play: impl FnOnce(&mut Play<'_, R, D>)) {
         if let Some(phase) = self.table.phases.get(usize::from(self.progress.phase)) {
-            play(&mut Play { phase, progress: &mut self.progress });
+            let mut copy = Play { phase, progress: self.progress };
+            play(&mut copy);
+            self.progress = copy.progress;
         }
     }
 
     fn begin(&mut self, phase: u8, ctx: &mut Ctx<'_, R>) {
-        self.progress = Progress { phase, turn: 1, ..Progress::default() };
-        self.play(|play| play.draw(ctx));
+        self.progress =
+            Progress { phase, turn: 1, since: ctx.actions() as u32, ..Progress::default() };
+        self.play(|play| {
+            play.watch_hp(ctx);
+            play.draw(ctx);
+        });
     }
 }
 
 impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for MoveTable<R, D> {
     #[inline]
     fn hears(&self) -> Listens {
-        self.table.hears
+        self.hears
     }
 
     #[inline]
@@ -102,22 +109,11 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
     }
 
     #[inline]
-    fn turn_start(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
-        self.progress.in_turn = true;
-        if self.table.misses_changes {
-            self.play(|play| play.review(ctx));
-        }
-    }
-
     fn perform(&mut self, ctx: &mut Ctx<'_, R>) {
-        self.play(|play| {
-            play.reveal(ctx);
-            if let Some(row) = play.finish(true) {
-                row.perform(ctx);
-            }
-        });
+        self.play(|play| play.perform(ctx));
     }
 
+    #[inline]
     fn turn_end(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
         self.play(|play| play.end_turn(ctx));
     }
@@ -145,23 +141,19 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
     }
 }
 
-/// Moves with their weights.
-type Lots = ArrayVec<(u8, u32), MAX_MOVES>;
+type Lots = ArrayVec<Lot, MAX_MOVES>;
 
 /// With one move to draw, the dice are left alone.
 #[inline]
 fn draw_lot<R: Rules>(lots: &Step, ctx: &mut Ctx<'_, R>) -> Option<u8> {
-    let drawn = if lots.len() > 1 {
-        ctx.rolls().weighted(lots.iter().map(|(_, weight)| weight))?
-    } else {
-        0
-    };
-    lots.get(drawn).map(|&(index, _)| index)
+    let drawn =
+        if lots.len() > 1 { ctx.rolls().weighted(lots.iter().map(|lot| lot.weight))? } else { 0 };
+    lots.get(drawn).map(|lot| lot.index)
 }
 
 struct Play<'a, R: Rules, D> {
     phase: &'a Rows<R, D>,
-    progress: &'a mut Progress,
+    progress: Progress,
 }
 
 impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
@@ -170,71 +162,77 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         &self.phase.rows[usize::from(index)]
     }
 
-    #[inline]
-    fn can_come(&self, index: u8, ctx: &Ctx<'_, R>) -> bool {
-        let (row, Progress { turn, last, run, used, .. }) = (self.row(index), *self.progress);
-        let is_worn = index == last && row.max_in_a_row.is_some_and(|most| run >= most);
-        !is_worn
-            && used & row.once == 0
-            && row.turns.include(turn)
-            && row.conditions_hold(ctx)
-            && row.has_target(ctx)
+    /// `first` is the default target.
+    #[inline(always)]
+    fn can_come(&self, index: u8, first: Option<EntityId>, ctx: &Ctx<'_, R>) -> bool {
+        let (row, progress) = (self.row(index), &self.progress);
+        (index != progress.last || progress.run < row.max_in_a_row)
+            && progress.used & row.once == 0
+            && row.fits_hp(ctx.me())
+            && ((row.is_plain && first.is_some()) || row.is_open(progress.turn, first, ctx))
     }
 
     /// The first urgent move that can come, of those before the row `limit`.
-    #[inline]
-    fn urgent(&self, limit: usize, ctx: &Ctx<'_, R>) -> Option<u8> {
-        let mut earlier =
-            self.phase.urgent.iter().copied().take_while(|&index| usize::from(index) < limit);
-        earlier.find(|&index| self.can_come(index, ctx))
+    #[inline(always)]
+    fn urgent(&self, limit: usize, first: Option<EntityId>, ctx: &Ctx<'_, R>) -> Option<u8> {
+        let mut rest = &*self.phase.urgent;
+        // An iterator's `find` is not inlined here, and costs a tenth of the table's time.
+        while let [index, after @ ..] = rest {
+            if usize::from(*index) < limit && self.can_come(*index, first, ctx) {
+                return Some(*index);
+            }
+            rest = after;
+        }
+        None
     }
 
     #[inline(never)]
     fn draw(&mut self, ctx: &mut Ctx<'_, R>) {
-        self.watch_hp(ctx);
         let step = &self.phase.steps[usize::from(self.progress.step)];
-        let drawn = self.urgent(MAX_MOVES, ctx).or_else(|| self.draw_among(step, ctx));
-        self.choose(drawn, ctx);
+        let first = ctx.target();
+        let drawn =
+            self.urgent(MAX_MOVES, first, ctx).or_else(|| self.draw_among(step, first, ctx));
+        self.choose(drawn, first, ctx);
     }
 
     /// The sudden moves share one lot, under the first of them, so that the battle's state holds no secret.
-    #[inline]
-    fn draw_among(&self, step: &Step, ctx: &mut Ctx<'_, R>) -> Option<u8> {
-        let (mut lots, mut first_sudden) = (Lots::new(), None);
-        for &(index, weight) in step.iter().filter(|&&(index, _)| self.can_come(index, ctx)) {
-            let at = if self.row(index).is_sudden {
-                *first_sudden.get_or_insert(lots.len())
-            } else {
-                lots.len()
-            };
-            match lots.get_mut(at) {
-                Some((_, shared)) => *shared = shared.saturating_add(weight),
-                None => lots.push((index, weight)),
+    #[inline(always)]
+    fn draw_among(&self, step: &Step, first: Option<EntityId>, ctx: &mut Ctx<'_, R>) -> Option<u8> {
+        let (mut lots, Progress { last, run, .. }) = (Lots::new(), self.progress);
+        let is_worn = run > 0 && run >= self.row(last).max_in_a_row;
+        for &lot in step {
+            if lot.is_free && first.is_some() {
+                if lot.index != last || !is_worn {
+                    lots.push(lot);
+                }
+            } else if self.can_come(lot.index, first, ctx) {
+                // They come first in a step.
+                match lots.first_mut().filter(|_| self.row(lot.index).is_sudden) {
+                    Some(shared) => shared.weight = shared.weight.saturating_add(lot.weight),
+                    None => lots.push(lot),
+                }
             }
         }
         draw_lot(&lots, ctx)
     }
 
-    /// Settles which of the sudden moves comes, if their lot was drawn.
-    #[inline]
-    fn reveal(&mut self, ctx: &mut Ctx<'_, R>) {
-        let is_hidden = |index: u8| self.row(index).is_sudden && !self.row(index).is_urgent;
-        if matches!(self.progress.next, Next::Move(index) if is_hidden(index)) {
-            let step = self.phase.steps[usize::from(self.progress.step)].iter().copied();
-            let lots: Lots =
-                step.filter(|&(index, _)| is_hidden(index) && self.can_come(index, ctx)).collect();
-            self.progress.next = draw_lot(&lots, ctx).map_or(self.progress.next, Next::Move);
-        }
+    /// Settles which of the sudden moves comes, now that their lot was drawn.
+    #[inline(never)]
+    fn reveal(&self, ctx: &mut Ctx<'_, R>) -> Option<u8> {
+        let step = self.phase.steps[usize::from(self.progress.step)].iter().copied();
+        let sudden = step.take_while(|lot| self.row(lot.index).is_sudden);
+        let lots: Lots = sudden.filter(|lot| self.can_come(lot.index, ctx.target(), ctx)).collect();
+        draw_lot(&lots, ctx)
     }
 
-    #[inline]
-    fn choose(&mut self, drawn: Option<u8>, ctx: &mut Ctx<'_, R>) {
+    #[inline(always)]
+    fn choose(&mut self, drawn: Option<u8>, first: Option<EntityId>, ctx: &mut Ctx<'_, R>) {
         self.progress.next = drawn.map_or(Next::Nothing, Next::Move);
         match drawn.map(|index| self.row(index)) {
             None => ctx.cancel_claim(),
             Some(row) if row.is_sudden => ctx.claim(),
             Some(row) => {
-                let intent = row.intent(ctx);
+                let intent = row.intent(first, ctx);
                 ctx.announce(intent);
             }
         }
@@ -259,8 +257,9 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
             Next::Move(index) => Some(index),
         };
         let rank = drawn.filter(|&index| self.row(index).is_urgent).map_or(MAX_MOVES, usize::from);
-        if let urgent @ Some(_) = self.urgent(rank, ctx) {
-            return self.choose(urgent, ctx);
+        let first = ctx.target();
+        if let urgent @ Some(_) = self.urgent(rank, first, ctx) {
+            return self.choose(urgent, first, ctx);
         }
         let Some(row) = drawn.filter(|_| ctx.has_claim()).map(|index| self.row(index)) else {
             return;
@@ -269,9 +268,9 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         let intent = ctx.me().intent().filter(|intent| intent.telegraph == row.telegraph());
         let has_target = match intent.and_then(|intent| intent.target) {
             Some(target) => row.can_stay_on(target, ctx),
-            None => row.has_target(ctx),
+            None => row.has_target(first, ctx),
         };
-        if !(has_target && row.conditions_hold(ctx)) {
+        if !(has_target && row.fits_hp(ctx.me()) && row.conditions_hold(ctx)) {
             self.draw(ctx);
         } else if let (Some(intent), Some(blows)) = (intent, row.strike)
             && blows.strike(ctx.me()) != intent.strike
@@ -280,42 +279,55 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         }
     }
 
-    /// Moves past the move that is drawn, which `is_done` or was lost, and returns it. An urgent one takes no
-    /// step of the sequence.
-    #[inline]
-    fn finish(&mut self, is_done: bool) -> Option<&'a Row<R, D>> {
-        let drawn = match mem::take(&mut self.progress.next) {
-            Next::Undrawn => return None,
-            Next::Nothing => None,
-            Next::Move(index) => Some((index, self.row(index))),
-        };
-        let progress = &mut *self.progress;
-        if !drawn.is_some_and(|(_, row)| row.is_urgent) {
-            let is_last = usize::from(progress.step) + 1 == self.phase.steps.len();
-            progress.step = if is_last { self.phase.repeat_from } else { progress.step + 1 };
+    #[inline(always)]
+    fn perform(&mut self, ctx: &mut Ctx<'_, R>) {
+        let Next::Move(mut index) = mem::take(&mut self.progress.next) else { return };
+        let mut row = self.row(index);
+        if !row.is_urgent {
+            if row.is_sudden {
+                index = self.reveal(ctx).unwrap_or(index);
+                row = self.row(index);
+            }
+            self.next_step();
         }
-        let Some((index, row)) = drawn.filter(|_| is_done) else {
-            (progress.last, progress.run) = (0, 0);
-            return None;
-        };
+        let progress = &mut self.progress;
         progress.run = if index == progress.last { progress.run.saturating_add(1) } else { 1 };
         (progress.last, progress.used) = (index, progress.used | row.once);
-        Some(row)
+        row.perform(ctx);
     }
 
-    #[inline]
+    #[inline(always)]
+    fn next_step(&mut self) {
+        let next = self.progress.step + 1;
+        self.progress.step =
+            if usize::from(next) == self.phase.steps.len() { self.phase.repeat_from } else { next };
+    }
+
+    #[inline(always)]
     fn end_turn(&mut self, ctx: &mut Ctx<'_, R>) {
-        if !mem::take(&mut self.progress.in_turn) && self.progress.next != Next::Undrawn {
+        if self.progress.next != Next::Undrawn {
+            return self.end_idle_turn(ctx);
+        }
+        self.progress.turn = self.progress.turn.saturating_add(1);
+        self.draw(ctx);
+    }
+
+    /// Ends a turn in which it did no move.
+    #[inline(never)]
+    fn end_idle_turn(&mut self, ctx: &mut Ctx<'_, R>) {
+        if self.progress.since == ctx.actions() as u32 {
             return;
         }
         self.progress.turn = self.progress.turn.saturating_add(1);
-        if self.progress.next != Next::Undrawn {
-            // Another mechanic had the action, or the turn was cut short.
-            if ctx.has_claim() {
-                return self.review(ctx);
-            }
-            self.finish(false);
+        // Another mechanic had the action, or the turn was cut short.
+        if ctx.has_claim() {
+            return self.review(ctx);
         }
+        // It had none, or lost it. An urgent one takes no step of the sequence.
+        if !matches!(self.progress.next, Next::Move(index) if self.row(index).is_urgent) {
+            self.next_step();
+        }
+        (self.progress.last, self.progress.run) = (0, 0);
         self.draw(ctx);
     }
 
@@ -323,7 +335,8 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     fn come_back(&mut self, ctx: &mut Ctx<'_, R>) {
         let had_acted = self.progress.next == Next::Undrawn;
         self.progress.turn = self.progress.turn.saturating_add(had_acted.into());
-        self.progress.in_turn = false;
+        self.progress.since = ctx.actions() as u32;
+        self.watch_hp(ctx);
         self.draw(ctx);
     }
 }

@@ -45,8 +45,7 @@ fn check_conditions<R: Rules, D>(
     ends_at: Ratio,
     place: Place<'_>,
 ) -> Result<(), Invalid> {
-    let (above, below) =
-        (written.hp_above.unwrap_or(Ratio::ZERO), written.hp_below.unwrap_or(Ratio::ONE));
+    let [above, below] = row.hp;
     let key = if written.hp_below.is_some() { "hp_below" } else { "hp_above" };
     place.refuse(
         above >= below,
@@ -76,8 +75,6 @@ fn check_conditions<R: Rules, D>(
 fn hides<R: Rules, D>(urgent: &Row<R, D>, row: &Row<R, D>) -> bool {
     let is_implied = |&needed: &Condition| {
         row.conditions.iter().any(|&known| match (known, needed) {
-            (Condition::HpAbove(known), Condition::HpAbove(needed)) => known >= needed,
-            (Condition::HpBelow(known), Condition::HpBelow(needed)) => known <= needed,
             (Condition::AlliesAtLeast(known), Condition::AlliesAtLeast(needed)) => known >= needed,
             (Condition::AlliesAtMost(known), Condition::AlliesAtMost(needed)) => known <= needed,
             (_, Condition::Status(Holding { name: None, .. })) => false,
@@ -85,7 +82,9 @@ fn hides<R: Rules, D>(urgent: &Row<R, D>, row: &Row<R, D>) -> bool {
         })
     };
     urgent.once == 0
-        && urgent.max_in_a_row.is_none()
+        && urgent.hp[0] <= row.hp[0]
+        && urgent.hp[1] >= row.hp[1]
+        && urgent.max_in_a_row == u32::MAX
         && urgent.target_conditions.is_empty()
         && urgent.turns.include(row.turns.from)
         && row.turns.every.is_multiple_of(urgent.turns.every)
@@ -100,9 +99,8 @@ fn check_steps<R: Rules, D>(
     place: Place<'_>,
 ) -> Result<(), Invalid> {
     // Each with the turn on which it first comes round.
-    let steps = (1_u32..)
-        .zip(&phase.steps)
-        .filter(|(_, step)| step.iter().any(|&(other, _)| other == index));
+    let steps =
+        (1_u32..).zip(&phase.steps).filter(|(_, step)| step.iter().any(|lot| lot.index == index));
     if steps.clone().next().is_none() {
         return Err(if has_sequence {
             place.slip(

@@ -24,9 +24,13 @@ pub(super) struct Row<R: Rules, D> {
     pub weight: u32,
     /// Its bit among the moves that are used up, or 0 if it may come again.
     pub once: u64,
-    pub max_in_a_row: Option<u32>,
+    pub max_in_a_row: u32,
     pub turns: Turns,
-    /// What must hold of its entity, from the draw to the action.
+    /// The shares of HP that it must be above, and at or below.
+    pub hp: [Ratio; 2],
+    /// Whether it may come on any turn, has no `conditions`, and needs at most the default target.
+    pub is_plain: bool,
+    /// What else must hold of its entity, from the draw to the action.
     pub conditions: Box<[Condition]>,
     /// `None` if it needs no one.
     pub target: Option<Target>,
@@ -41,6 +45,8 @@ impl<R: Rules, D> Row<R, D> {
         Caption { name: &self.name, text: &self.text }
     }
 }
+
+pub(super) const ANY_HP: [Ratio; 2] = [Ratio::ZERO, Ratio::ONE];
 
 /// The turns `from`, `from + every`, and so on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,8 +64,6 @@ impl Turns {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Condition {
-    HpAbove(Ratio),
-    HpBelow(Ratio),
     Status(Holding),
     AlliesAtLeast(u32),
     AlliesAtMost(u32),
@@ -67,20 +71,11 @@ pub(super) enum Condition {
 }
 
 impl Condition {
-    pub fn share(&self) -> Option<Ratio> {
-        match *self {
-            Self::HpAbove(share) | Self::HpBelow(share) => Some(share),
-            _ => None,
-        }
-    }
-
     #[inline]
     fn holds<R: Rules>(self, me: &Entity<R>, battle: &Battle<R>) -> bool {
         // Its own entity is one of the living.
         let has_allies = |count: usize| battle.living(me.side()).nth(count).is_some();
         match self {
-            Self::HpAbove(share) => !is_within(me, share),
-            Self::HpBelow(share) => is_within(me, share),
             Self::Status(Holding { name, is_held }) => {
                 name.is_some_and(|name| battle.will_hold(me, name)) == is_held
             }
@@ -94,7 +89,8 @@ impl Condition {
 /// Whether HP is at or below this share, as a threshold has it.
 #[inline]
 pub(super) fn is_within<R: Rules>(entity: &Entity<R>, share: Ratio) -> bool {
-    entity.hp() <= share.scale(entity.max_hp())
+    u64::from(entity.hp()) * u64::from(Ratio::ONE.basis_points())
+        <= u64::from(entity.max_hp()) * u64::from(share.basis_points())
 }
 
 /// That a status is held, or that it is not.
@@ -166,16 +162,26 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
         Telegraph::Move(self.key).into()
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn fits_hp(&self, me: &Entity<R>) -> bool {
+        self.hp == ANY_HP || (!is_within(me, self.hp[0]) && is_within(me, self.hp[1]))
+    }
+
+    /// What a move that is not plain has to be asked as well.
+    #[inline(never)]
+    pub fn is_open(&self, turn: u32, first: Option<EntityId>, ctx: &Ctx<'_, R>) -> bool {
+        self.turns.include(turn) && self.conditions_hold(ctx) && self.has_target(first, ctx)
+    }
+
     pub fn conditions_hold(&self, ctx: &Ctx<'_, R>) -> bool {
         self.conditions.iter().all(|condition| condition.holds(ctx.me(), ctx))
     }
 
-    #[inline]
-    pub fn has_target(&self, ctx: &Ctx<'_, R>) -> bool {
+    /// `first` is the default target, which a draw finds once for all its moves.
+    pub fn has_target(&self, first: Option<EntityId>, ctx: &Ctx<'_, R>) -> bool {
         match self.target {
             None => true,
-            Some(Target::Default) => self.default_target(ctx).is_some(),
+            Some(Target::Default) if self.target_conditions.is_empty() => first.is_some(),
             Some(Target::Itself) => self.suits(ctx.me()),
             Some(target) => self.candidates(target, ctx).next().is_some(),
         }
@@ -197,16 +203,6 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
         self.target_conditions.iter().all(|holding| holding.is_true_of(target))
     }
 
-    #[inline]
-    fn default_target(&self, ctx: &Ctx<'_, R>) -> Option<EntityId> {
-        let first = ctx.default_target(ctx.me())?;
-        if self.suits(first) {
-            Some(first.id())
-        } else {
-            self.candidates(Target::Default, ctx).next().map(Entity::id)
-        }
-    }
-
     /// Those among whom `target` chooses.
     fn candidates<'a>(
         &'a self,
@@ -224,16 +220,18 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
 
     /// The one entity that it is aimed at, if it picks one.
     #[inline]
-    fn aim(&self, ctx: &mut Ctx<'_, R>) -> Option<EntityId> {
+    fn aim(&self, first: Option<EntityId>, ctx: &mut Ctx<'_, R>) -> Option<EntityId> {
         match self.target? {
-            Target::Default => self.default_target(ctx),
+            Target::Default if self.target_conditions.is_empty() => first,
             Target::AllOpponents | Target::Itself => None,
             target => self.pick(target, ctx),
         }
     }
 
+    #[inline(never)]
     fn pick(&self, target: Target, ctx: &mut Ctx<'_, R>) -> Option<EntityId> {
         let picked = match target {
+            Target::Default => self.candidates(target, ctx).next(),
             Target::Random => {
                 let lot = ctx.roll(self.candidates(target, ctx).count() as u32);
                 self.candidates(target, ctx).nth(lot as usize)
@@ -249,10 +247,10 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
     }
 
     /// Finds its target and its power.
-    #[inline]
-    pub fn intent(&self, ctx: &mut Ctx<'_, R>) -> Intent<R> {
+    #[inline(always)]
+    pub fn intent(&self, first: Option<EntityId>, ctx: &mut Ctx<'_, R>) -> Intent<R> {
         let mut intent = Intent::new(self.telegraph());
-        intent.target = self.aim(ctx);
+        intent.target = self.aim(first, ctx);
         // Strikes with no target would hit every opponent.
         let can_strike = intent.target.is_some() || self.target == Some(Target::AllOpponents);
         match self.strike.filter(|_| can_strike) {
@@ -261,17 +259,24 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
         }
     }
 
+    #[inline(always)]
     pub fn perform(&self, ctx: &mut Ctx<'_, R>) {
-        let intent = ctx.performing().unwrap_or_else(|| {
-            ctx.telegraph(self.telegraph());
-            self.intent(ctx)
-        });
-        if let [Act::Strike] = *self.deeds {
-            return ctx.strike_as_intended(intent, drop);
+        let intent = ctx.performing().unwrap_or_else(|| self.surprise(ctx));
+        // Most moves are one of these, and need no list of targets.
+        match *self.deeds {
+            [Act::Strike] => ctx.strike_as_intended(intent, drop),
+            [Act::Gain(ref status, lasts)] => _ = ctx.apply_any(ctx.id(), status, lasts),
+            _ => self.do_deeds(self.deeds.iter(), intent, ctx),
         }
-        self.do_deeds(self.deeds.iter(), intent, ctx);
     }
 
+    #[inline(never)]
+    fn surprise(&self, ctx: &mut Ctx<'_, R>) -> Intent<R> {
+        ctx.telegraph(self.telegraph());
+        self.intent(ctx.target(), ctx)
+    }
+
+    #[inline(never)]
     pub fn do_deeds<'a>(
         &self,
         deeds: impl Iterator<Item = &'a Act<R, D>>,
@@ -281,19 +286,22 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
         let (me, mut targets) = (ctx.id(), Targets::new());
         match self.target {
             // An own deed may still want one.
-            None => targets.extend(ctx.target()),
+            None => ctx.target().into_iter().for_each(|target| targets.push(target)),
             Some(Target::Itself) => targets.push(me),
             Some(Target::AllOpponents) => {
                 targets.extend(ctx.living(ctx.me().side().opposite()).map(Entity::id));
             }
-            Some(_) => targets.extend(intent.target),
+            Some(_) => intent.target.into_iter().for_each(|target| targets.push(target)),
         }
         for deed in deeds {
             match *deed {
                 Act::Strike => {
                     targets.clear();
                     ctx.strike_as_intended(intent, |hit| {
-                        if let Err(at) = targets.binary_search(&hit.target) {
+                        // In order, so that a strike on a crowd is not quadratic.
+                        if targets.last().is_none_or(|&last| last < hit.target) {
+                            targets.push(hit.target);
+                        } else if let Err(at) = targets.binary_search(&hit.target) {
                             targets.insert(at, hit.target);
                         }
                     });

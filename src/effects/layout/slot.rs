@@ -106,7 +106,7 @@ impl<X: Status> Slot for X {
         put(&mut column.timers, row, cell.timer);
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit_pair(
         source: &Self::Cells,
         target: &mut Self::Cells,
@@ -178,7 +178,7 @@ macro_rules! tuple_slot {
                 $($member::store(&mut columns.$index, row, &cells.$index, first, held); first += $member::LEN;)*
             }
 
-            #[inline]
+            #[inline(always)]
             fn visit_pair(source: &Self::Cells, target: &mut Self::Cells, mut index: u32, visitor: &mut impl VisitPair) {
                 $(match index.checked_sub($member::LEN) {
                     Some(rest) => index = rest,

@@ -28,7 +28,8 @@ pub(in crate::bosses::table) struct SavedProgress {
     phase: u8,
     #[serde(deserialize_with = "keys::number")]
     turn: u32,
-    in_turn: bool,
+    #[serde(deserialize_with = "keys::number")]
+    since: u32,
     #[serde(deserialize_with = "keys::number")]
     step: u16,
     has_drawn: bool,
@@ -48,7 +49,7 @@ impl<'de> Value<'de> for SavedProgress {
 
 impl SavedProgress {
     fn new<R: Rules, D>(progress: Progress, rows: &Rows<R, D>) -> Self {
-        let Progress { phase, turn, in_turn, step, next, last, run, used, threshold } = progress;
+        let Progress { phase, turn, since, step, next, last, run, used, threshold } = progress;
         let name = |index: u8| rows.rows[usize::from(index)].name.clone();
         let has_drawn = next != Next::Undrawn;
         let next = if let Next::Move(index) = next { Some(name(index)) } else { None };
@@ -61,7 +62,7 @@ impl SavedProgress {
         Self {
             phase,
             turn,
-            in_turn,
+            since,
             step,
             has_drawn,
             next,
@@ -74,7 +75,7 @@ impl SavedProgress {
 
     /// `None` if it does not fit these phases.
     fn fitted<R: Rules, D>(self, phases: &[Rows<R, D>]) -> Option<Progress> {
-        let Self { phase, turn, in_turn, step, run, threshold, .. } = self;
+        let Self { phase, turn, since, step, run, threshold, .. } = self;
         let rows =
             phases.get(usize::from(phase)).filter(|rows| usize::from(step) < rows.steps.len())?;
         let index = |name: &Name| rows.rows.iter().position(|row| row.name == *name);
@@ -90,7 +91,7 @@ impl SavedProgress {
         (turn > 0 && (run > 0) == self.last.is_some()).then_some(Progress {
             phase,
             turn,
-            in_turn,
+            since,
             step,
             next,
             last,
