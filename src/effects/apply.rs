@@ -98,29 +98,35 @@ impl<S: Slot, X: Status> Key<S, X> {
 }
 
 /// Merges the one status that `source` holds into `stack`, and returns it as it was given. `None` if
-/// that changes nothing.
-#[inline]
-pub(crate) fn merge_one<T: Stack>(source: &T, lasts: Lasts, stack: &mut T) -> Option<StatusInfo> {
+/// that changes nothing. Unless it `WRITES`, it only finds that out.
+#[inline(always)]
+pub(crate) fn merge_one<T: Stack, const WRITES: bool>(
+    source: &T,
+    lasts: Lasts,
+    stack: &mut T,
+) -> Option<StatusInfo> {
     let (bit, (held, cells)) = (source.held(), stack.parts());
-    let mut merge = MergeOne { bit, held, lasts, given: None };
+    let mut merge = MergeOne::<WRITES> { bit, held, lasts, given: None };
     T::Slots::visit_pair(source.cells(), cells, bit.trailing_zeros(), &mut merge);
     merge.given
 }
 
-struct MergeOne<'a> {
+struct MergeOne<'a, const WRITES: bool> {
     bit: u64,
     held: &'a mut u64,
     lasts: Lasts,
     given: Option<StatusInfo>,
 }
 
-impl VisitPair for MergeOne<'_> {
-    #[inline]
+impl<const WRITES: bool> VisitPair for MergeOne<'_, WRITES> {
+    #[inline(always)]
     fn visit<X: Status>(&mut self, source: &Cell<X::State>, cell: &mut Cell<X::State>) {
         let held = (*self.held & self.bit != 0).then_some(&*cell);
         if let Some(incoming) = Incoming::<X>::new(held, source.state, self.lasts) {
             self.given = Some(incoming.info());
-            incoming.write(self.held, self.bit, cell);
+            if WRITES {
+                incoming.write(self.held, self.bit, cell);
+            }
         }
     }
 }

@@ -35,6 +35,10 @@ pub(super) struct Compiled<R: Rules, D> {
 pub(super) struct Rows<R: Rules, D> {
     pub rows: Box<[Row<R, D>]>,
     pub urgent: Box<[u8]>,
+    /// The highest share of HP at which any of those can come.
+    pub urgent_below: Ratio,
+    /// Their `once` bits, or `None` if any may come again.
+    pub urgent_once: Option<u64>,
     /// The opening, and then the sequence or one step that draws among all. It is never empty.
     pub steps: Box<[Box<Step>]>,
     /// The step that follows the last.
@@ -245,12 +249,25 @@ fn arrange<R: Rules, D>(
         step.sort_by_key(|lot| !rows[usize::from(lot.index)].is_sudden);
     }
     let urgent = indexed().filter(|(_, row)| row.is_urgent).map(|(index, _)| index).collect();
+    let urgent_rows = || rows.iter().filter(|row| row.is_urgent);
+    let urgent_below = urgent_rows().map(|row| row.hp[1]).max().unwrap_or(Ratio::ZERO);
+    let urgent_once =
+        urgent_rows().try_fold(0, |bits, row| (row.once != 0).then_some(bits | row.once));
     let mut hp_marks: Vec<Ratio> =
         rows.iter().flat_map(|row| row.hp).filter(|share| !ANY_HP.contains(share)).collect();
     hp_marks.sort_unstable_by_key(|&share| Reverse(share));
     hp_marks.dedup();
     let repeat_from = opening.len() as u16;
-    Ok(Rows { rows, urgent, steps: steps.into(), repeat_from, hp_marks: hp_marks.into(), ends_at })
+    Ok(Rows {
+        rows,
+        urgent,
+        urgent_below,
+        urgent_once,
+        steps: steps.into(),
+        repeat_from,
+        hp_marks: hp_marks.into(),
+        ends_at,
+    })
 }
 
 /// Reads "Bite", or "Bite, Claw or Howl".

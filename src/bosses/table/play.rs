@@ -8,7 +8,7 @@ use super::{
     MoveTable,
     compile::{Lot, Rows, Step},
     deeds::OwnDeed,
-    row::{Act, Row, is_within},
+    row::{Act, Row, default_target, is_within},
 };
 use crate::{
     Battle, Caption, Controller, Ctx, EntityId, Event, Intent, Invalid, Listens, Ran, Ratio, Rules,
@@ -38,15 +38,27 @@ pub(super) struct Progress {
 
 static_assertions::const_assert!(MAX_MOVES <= 1 << u8::BITS);
 
+/// The move that is drawn. If it has no claim, it was interrupted.
+///
+/// As an enum it would also hold the tag of the rules' controller, and each hook's move of the controller would
+/// be split around that into copies that overlap, which stall the processor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Next {
+pub(super) struct Next(u16);
+
+impl Next {
     /// It has done this turn's move, and draws as the turn ends.
-    #[default]
-    Undrawn,
-    /// No move could be drawn.
-    Nothing,
-    /// If it has no claim, the move was interrupted.
-    Move(u8),
+    pub const UNDRAWN: Self = Self(0);
+
+    /// `None` if no move could be drawn.
+    #[inline]
+    pub fn drawn(index: Option<u8>) -> Self {
+        Self(index.map_or(1, |index| u16::from(index) + 2))
+    }
+
+    #[inline]
+    pub fn index(self) -> Option<u8> {
+        self.0.checked_sub(2).map(|index| index as u8)
+    }
 }
 
 impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> MoveTable<R, D> {
@@ -95,7 +107,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
     }
 
     fn before_preview(&self, ctx: &mut Ctx<'_, R>, intent: Intent<R>) {
-        if let Next::Move(index) = self.progress.next
+        if let Some(index) = self.progress.next.index()
             && let Some(phase) = self.table.phases.get(usize::from(self.progress.phase))
         {
             let row = &phase.rows[usize::from(index)];
@@ -108,14 +120,20 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
         self.begin(0, ctx);
     }
 
-    #[inline]
+    #[inline(always)]
     fn perform(&mut self, ctx: &mut Ctx<'_, R>) {
-        self.play(|play| play.perform(ctx));
+        self.play(
+            #[inline(always)]
+            |play| play.perform(ctx),
+        );
     }
 
-    #[inline]
+    #[inline(always)]
     fn turn_end(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
-        self.play(|play| play.end_turn(ctx));
+        self.play(
+            #[inline(always)]
+            |play| play.end_turn(ctx),
+        );
     }
 
     fn crossed(&mut self, ctx: &mut Ctx<'_, R>) {
@@ -131,9 +149,10 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
     }
 
     fn react(&mut self, ctx: &mut Ctx<'_, R>, event: &Event<R>) -> impl Ran {
-        let is_back = matches!(event, Event::Revived { .. } | Event::Recalled { .. })
-            && event.entity() == Some(ctx.id());
-        if self.progress.turn > 0 && ctx.me().is_up() {
+        let is_own = event.entity() == Some(ctx.id());
+        let is_back = is_own && matches!(event, Event::Revived { .. } | Event::Recalled { .. });
+        let is_news = !(is_own && matches!(event, Event::Joined { .. }));
+        if is_news && self.progress.turn > 0 && ctx.me().is_up() {
             self.play(|play| {
                 if is_back && !ctx.has_claim() { play.come_back(ctx) } else { play.review(ctx) }
             });
@@ -144,7 +163,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
 type Lots = ArrayVec<Lot, MAX_MOVES>;
 
 /// With one move to draw, the dice are left alone.
-#[inline]
+#[inline(always)]
 fn draw_lot<R: Rules>(lots: &Step, ctx: &mut Ctx<'_, R>) -> Option<u8> {
     let drawn =
         if lots.len() > 1 { ctx.rolls().weighted(lots.iter().map(|lot| lot.weight))? } else { 0 };
@@ -173,25 +192,39 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     }
 
     /// The first urgent move that can come, of those before the row `limit`.
-    #[inline(always)]
+    #[inline(never)]
     fn urgent(&self, limit: usize, first: Option<EntityId>, ctx: &Ctx<'_, R>) -> Option<u8> {
-        let mut rest = &*self.phase.urgent;
-        // An iterator's `find` is not inlined here, and costs a tenth of the table's time.
-        while let [index, after @ ..] = rest {
-            if usize::from(*index) < limit && self.can_come(*index, first, ctx) {
-                return Some(*index);
-            }
-            rest = after;
-        }
-        None
+        let mut earlier =
+            self.phase.urgent.iter().copied().take_while(|&index| usize::from(index) < limit);
+        earlier.find(|&index| self.can_come(index, first, ctx))
+    }
+
+    /// Runs what is not inlined on a copy. The usual turn then keeps its progress in registers, where
+    /// otherwise the processor would stall on copying fields that it has just written.
+    #[inline(always)]
+    fn aside(&mut self, rare: impl FnOnce(&mut Self)) {
+        let mut copy = Self { ..*self };
+        rare(&mut copy);
+        self.progress = copy.progress;
     }
 
     #[inline(never)]
     fn draw(&mut self, ctx: &mut Ctx<'_, R>) {
+        self.draw_inline(ctx);
+    }
+
+    #[inline(always)]
+    fn draw_inline(&mut self, ctx: &mut Ctx<'_, R>) {
         let step = &self.phase.steps[usize::from(self.progress.step)];
-        let first = ctx.target();
-        let drawn =
-            self.urgent(MAX_MOVES, first, ctx).or_else(|| self.draw_among(step, first, ctx));
+        let first = default_target(ctx);
+        // HP is above the threshold, and a fall to that brings a review.
+        let is_calm = self.progress.threshold >= self.phase.urgent_below
+            || self.phase.urgent_once.is_some_and(|bits| bits & !self.progress.used == 0);
+        let urgent = if is_calm { None } else { Self { ..*self }.urgent(MAX_MOVES, first, ctx) };
+        let drawn = match urgent {
+            None => self.draw_among(step, first, ctx),
+            urgent => urgent,
+        };
         self.choose(drawn, first, ctx);
     }
 
@@ -221,13 +254,14 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     fn reveal(&self, ctx: &mut Ctx<'_, R>) -> Option<u8> {
         let step = self.phase.steps[usize::from(self.progress.step)].iter().copied();
         let sudden = step.take_while(|lot| self.row(lot.index).is_sudden);
-        let lots: Lots = sudden.filter(|lot| self.can_come(lot.index, ctx.target(), ctx)).collect();
+        let lots: Lots =
+            sudden.filter(|lot| self.can_come(lot.index, default_target(ctx), ctx)).collect();
         draw_lot(&lots, ctx)
     }
 
     #[inline(always)]
     fn choose(&mut self, drawn: Option<u8>, first: Option<EntityId>, ctx: &mut Ctx<'_, R>) {
-        self.progress.next = drawn.map_or(Next::Nothing, Next::Move);
+        self.progress.next = Next::drawn(drawn);
         match drawn.map(|index| self.row(index)) {
             None => ctx.cancel_claim(),
             Some(row) if row.is_sudden => ctx.claim(),
@@ -251,13 +285,12 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     #[inline(never)]
     fn review(&mut self, ctx: &mut Ctx<'_, R>) {
         self.watch_hp(ctx);
-        let drawn = match self.progress.next {
-            Next::Undrawn => return,
-            Next::Nothing => None,
-            Next::Move(index) => Some(index),
-        };
+        if self.progress.next == Next::UNDRAWN {
+            return;
+        }
+        let drawn = self.progress.next.index();
         let rank = drawn.filter(|&index| self.row(index).is_urgent).map_or(MAX_MOVES, usize::from);
-        let first = ctx.target();
+        let first = default_target(ctx);
         if let urgent @ Some(_) = self.urgent(rank, first, ctx) {
             return self.choose(urgent, first, ctx);
         }
@@ -281,11 +314,11 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
 
     #[inline(always)]
     fn perform(&mut self, ctx: &mut Ctx<'_, R>) {
-        let Next::Move(mut index) = mem::take(&mut self.progress.next) else { return };
+        let Some(mut index) = mem::take(&mut self.progress.next).index() else { return };
         let mut row = self.row(index);
         if !row.is_urgent {
             if row.is_sudden {
-                index = self.reveal(ctx).unwrap_or(index);
+                index = Self { ..*self }.reveal(ctx).unwrap_or(index);
                 row = self.row(index);
             }
             self.next_step();
@@ -305,11 +338,11 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
 
     #[inline(always)]
     fn end_turn(&mut self, ctx: &mut Ctx<'_, R>) {
-        if self.progress.next != Next::Undrawn {
-            return self.end_idle_turn(ctx);
+        if self.progress.next != Next::UNDRAWN {
+            return self.aside(|play| play.end_idle_turn(ctx));
         }
         self.progress.turn = self.progress.turn.saturating_add(1);
-        self.draw(ctx);
+        self.draw_inline(ctx);
     }
 
     /// Ends a turn in which it did no move.
@@ -324,7 +357,7 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
             return self.review(ctx);
         }
         // It had none, or lost it. An urgent one takes no step of the sequence.
-        if !matches!(self.progress.next, Next::Move(index) if self.row(index).is_urgent) {
+        if self.progress.next.index().is_none_or(|index| !self.row(index).is_urgent) {
             self.next_step();
         }
         (self.progress.last, self.progress.run) = (0, 0);
@@ -333,7 +366,7 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
 
     /// Its claim went as it fell or was benched. If that was in its turn, the turn had no end.
     fn come_back(&mut self, ctx: &mut Ctx<'_, R>) {
-        let had_acted = self.progress.next == Next::Undrawn;
+        let had_acted = self.progress.next == Next::UNDRAWN;
         self.progress.turn = self.progress.turn.saturating_add(had_acted.into());
         self.progress.since = ctx.actions() as u32;
         self.watch_hp(ctx);

@@ -86,6 +86,11 @@ impl Condition {
     }
 }
 
+#[inline(always)]
+pub(super) fn default_target<R: Rules>(ctx: &Ctx<'_, R>) -> Option<EntityId> {
+    ctx.default_target(ctx.me()).map(Entity::id)
+}
+
 /// Whether HP is at or below this share, as a threshold has it.
 #[inline]
 pub(super) fn is_within<R: Rules>(entity: &Entity<R>, share: Ratio) -> bool {
@@ -273,7 +278,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
     #[inline(never)]
     fn surprise(&self, ctx: &mut Ctx<'_, R>) -> Intent<R> {
         ctx.telegraph(self.telegraph());
-        self.intent(ctx.target(), ctx)
+        self.intent(default_target(ctx), ctx)
     }
 
     #[inline(never)]

@@ -51,8 +51,8 @@ impl SavedProgress {
     fn new<R: Rules, D>(progress: Progress, rows: &Rows<R, D>) -> Self {
         let Progress { phase, turn, since, step, next, last, run, used, threshold } = progress;
         let name = |index: u8| rows.rows[usize::from(index)].name.clone();
-        let has_drawn = next != Next::Undrawn;
-        let next = if let Next::Move(index) = next { Some(name(index)) } else { None };
+        let has_drawn = next != Next::UNDRAWN;
+        let next = next.index().map(name);
         let used = rows
             .rows
             .iter()
@@ -80,9 +80,9 @@ impl SavedProgress {
             phases.get(usize::from(phase)).filter(|rows| usize::from(step) < rows.steps.len())?;
         let index = |name: &Name| rows.rows.iter().position(|row| row.name == *name);
         let next = match (self.has_drawn, &self.next) {
-            (false, None) => Next::Undrawn,
-            (true, None) => Next::Nothing,
-            (true, Some(name)) => Next::Move(index(name)? as u8),
+            (false, None) => Next::UNDRAWN,
+            (true, None) => Next::drawn(None),
+            (true, Some(name)) => Next::drawn(Some(index(name)? as u8)),
             (false, Some(_)) => return None,
         };
         let last = self.last.as_ref().map_or(Some(0), index)? as u8;
