@@ -49,7 +49,7 @@ pub(super) struct Rows<R: Rules, D> {
     pub ends_at: Ratio,
 }
 
-/// The moves that a turn draws among. Any sudden ones come first.
+/// The moves that a turn draws among.
 pub(super) type Step = [Lot];
 
 #[derive(Clone, Copy, Debug)]
@@ -63,9 +63,10 @@ pub(super) struct Lot {
 
 impl Lot {
     fn new<R: Rules, D>(index: u8, row: &Row<R, D>) -> Self {
+        // A step may name a move of weight 0, if it names no other.
         Self {
             index,
-            weight: row.weight,
+            weight: row.weight.max(1),
             is_free: row.is_plain && row.hp == ANY_HP && row.once == 0 && !row.is_sudden,
         }
     }
@@ -245,9 +246,7 @@ fn arrange<R: Rules, D>(
         let drawn = indexed().filter(|(_, row)| !row.is_urgent && row.weight > 0);
         steps.push(drawn.map(|(index, row)| Lot::new(index, row)).collect());
     }
-    for step in &mut steps {
-        step.sort_by_key(|lot| !rows[usize::from(lot.index)].is_sudden);
-    }
+
     let urgent = indexed().filter(|(_, row)| row.is_urgent).map(|(index, _)| index).collect();
     let urgent_rows = || rows.iter().filter(|row| row.is_urgent);
     let urgent_below = urgent_rows().map(|row| row.hp[1]).max().unwrap_or(Ratio::ZERO);

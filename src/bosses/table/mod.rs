@@ -42,6 +42,7 @@ mod row;
 mod slip;
 
 use alloc::{sync::Arc, vec::Vec};
+use core::{ops::Deref, ptr};
 
 use self::{compile::Compiled, deeds::NoDeed, moves::Move, play::Progress, row::Row};
 use crate::{Caption, Listens, Name, Ratio, Rules};
@@ -76,7 +77,7 @@ type SavedProgress = ();
 #[derive(Debug)]
 #[must_use]
 pub struct MoveTable<R: Rules, D = NoDeed> {
-    table: Arc<Compiled<R, D>>,
+    table: Shared<Compiled<R, D>>,
     /// Here the compiler can see that no hook changes it, which the engine would otherwise check.
     hears: Listens,
     progress: Progress,
@@ -140,7 +141,7 @@ impl<R: Rules, D: Clone> MoveTable<R, D> {
     }
 
     fn of(source: Source<R, D>) -> Self {
-        let table = Arc::new(Compiled::new(source));
+        let table = Shared(Some(Arc::new(Compiled::new(source))));
         Self { hears: table.hears(), table, progress: Progress::default() }
     }
 }
@@ -148,15 +149,39 @@ impl<R: Rules, D: Clone> MoveTable<R, D> {
 impl<R: Rules, D> Clone for MoveTable<R, D> {
     #[inline]
     fn clone(&self) -> Self {
-        Self { table: Arc::clone(&self.table), ..*self }
+        Self { table: Shared(self.table.0.clone()), ..*self }
     }
 
     /// A search restores one position over and over, and its threads would contend for the count.
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        if !Arc::ptr_eq(&self.table, &source.table) {
-            self.table = Arc::clone(&source.table);
+        if !ptr::eq(&*self.table, &*source.table) {
+            self.table = Shared(source.table.0.clone());
         }
         (self.hears, self.progress) = (source.hears, source.progress);
+    }
+}
+
+/// An `Arc` that is dropped by value. The engine moves a controller out for each hook, and must drop it if
+/// the hook panics. A plain `Arc` would need its address for that, and so keep the table out of registers.
+#[derive(Debug)]
+struct Shared<T>(Option<Arc<T>>);
+
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        self.0.as_ref().expect("only `drop` takes it")
+    }
+}
+
+impl<T> Drop for Shared<T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        #[inline(never)]
+        fn release<T>(_: Option<Arc<T>>) {}
+
+        release(self.0.take());
     }
 }

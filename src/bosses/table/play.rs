@@ -160,14 +160,18 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
     }
 }
 
-type Lots = ArrayVec<Lot, MAX_MOVES>;
+/// One for each move of a step, which is 0 if that cannot come.
+type Weights = ArrayVec<u32, MAX_MOVES>;
 
-/// With one move to draw, the dice are left alone.
+/// A step of one move leaves the dice alone.
 #[inline(always)]
-fn draw_lot<R: Rules>(lots: &Step, ctx: &mut Ctx<'_, R>) -> Option<u8> {
-    let drawn =
-        if lots.len() > 1 { ctx.rolls().weighted(lots.iter().map(|lot| lot.weight))? } else { 0 };
-    lots.get(drawn).map(|lot| lot.index)
+fn draw_lot<R: Rules>(step: &Step, weights: &[u32], ctx: &mut Ctx<'_, R>) -> Option<u8> {
+    let drawn = if let [weight] = *weights {
+        (weight > 0).then_some(0)
+    } else {
+        ctx.rolls().weighted(weights)
+    };
+    step.get(drawn?).map(|lot| lot.index)
 }
 
 struct Play<'a, R: Rules, D> {
@@ -231,32 +235,36 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     /// The sudden moves share one lot, under the first of them, so that the battle's state holds no secret.
     #[inline(always)]
     fn draw_among(&self, step: &Step, first: Option<EntityId>, ctx: &mut Ctx<'_, R>) -> Option<u8> {
-        let (mut lots, Progress { last, run, .. }) = (Lots::new(), self.progress);
+        let (mut weights, Progress { last, run, .. }) = (Weights::new(), self.progress);
         let is_worn = run > 0 && run >= self.row(last).max_in_a_row;
-        for &lot in step {
+        let mut first_sudden = None;
+        for lot in step {
             if lot.is_free && first.is_some() {
-                if lot.index != last || !is_worn {
-                    lots.push(lot);
-                }
-            } else if self.can_come(lot.index, first, ctx) {
-                // They come first in a step.
-                match lots.first_mut().filter(|_| self.row(lot.index).is_sudden) {
-                    Some(shared) => shared.weight = shared.weight.saturating_add(lot.weight),
-                    None => lots.push(lot),
-                }
+                // A branch here would be as hard to predict as the last draw.
+                weights.push(lot.weight * u32::from((lot.index != last) | !is_worn));
+            } else if !self.can_come(lot.index, first, ctx) {
+                weights.push(0);
+            } else if self.row(lot.index).is_sudden {
+                let at = *first_sudden.get_or_insert(weights.len());
+                weights.push(0);
+                weights[at] = weights[at].saturating_add(lot.weight);
+            } else {
+                weights.push(lot.weight);
             }
         }
-        draw_lot(&lots, ctx)
+        draw_lot(step, &weights, ctx)
     }
 
     /// Settles which of the sudden moves comes, now that their lot was drawn.
     #[inline(never)]
     fn reveal(&self, ctx: &mut Ctx<'_, R>) -> Option<u8> {
-        let step = self.phase.steps[usize::from(self.progress.step)].iter().copied();
-        let sudden = step.take_while(|lot| self.row(lot.index).is_sudden);
-        let lots: Lots =
-            sudden.filter(|lot| self.can_come(lot.index, default_target(ctx), ctx)).collect();
-        draw_lot(&lots, ctx)
+        let step = &self.phase.steps[usize::from(self.progress.step)];
+        let is_open = |lot: &Lot| {
+            self.row(lot.index).is_sudden && self.can_come(lot.index, default_target(ctx), ctx)
+        };
+        let weights: Weights =
+            step.iter().map(|lot| lot.weight * u32::from(is_open(lot))).collect();
+        draw_lot(step, &weights, ctx)
     }
 
     #[inline(always)]

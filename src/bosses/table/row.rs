@@ -290,6 +290,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
     ) {
         let (me, mut targets) = (ctx.id(), Targets::new());
         match self.target {
+            _ if matches!(self.deeds.first(), Some(Act::Strike)) => {}
             // An own deed may still want one.
             None => ctx.target().into_iter().for_each(|target| targets.push(target)),
             Some(Target::Itself) => targets.push(me),
