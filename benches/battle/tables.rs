@@ -1,4 +1,5 @@
-//! A boss as a move table, against the same boss written by hand. An element is a turn.
+//! A boss as a move table, against the same boss written by hand. An element is a turn, or a table
+//! that is built.
 
 use std::hint::black_box;
 
@@ -133,4 +134,11 @@ pub fn all(group: &mut Group) {
     compare(4, [("boss_by_hand", Worm::default().into()), ("boss_table", table().into())]);
     compare(1, [("duel_by_hand", Worm::default().into()), ("duel_table", table().into())]);
     compare(1, [("table_of_20", wide(20).into()), ("table_of_200", wide(200).into())]);
+
+    for moves in [20, 200] {
+        group.throughput(Throughput::Elements(1));
+        group.bench_function(format!("build_table_of_{moves}"), |bencher| {
+            bencher.iter(|| wide(black_box(moves)))
+        });
+    }
 }

@@ -220,6 +220,16 @@ mod tests {
     }
 
     #[test]
+    fn each_encounter_in_the_guide_opens_with_no_warning() {
+        let page = include_str!("../../../docs/guide/move-tables.md");
+        let files = page.split("```toml").skip(1).filter_map(|rest| rest.split("```").next());
+        let warnings = files
+            .map(|file| Encounter::parse(file).unwrap())
+            .map(|it| it.warnings(&it.document).len());
+        assert!(warnings.eq([0, 0]));
+    }
+
+    #[test]
     fn a_slip_in_a_table_gets_its_line_boss_move_key_and_form() {
         for (right, wrong, expected) in [
             (

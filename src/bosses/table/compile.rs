@@ -12,7 +12,7 @@ use super::{
     moves::{Move, Target},
     reach,
     row::{ANY_HP, Act, Blows, Condition, Row},
-    slip::{Place, find},
+    slip::{Names, Place},
 };
 use crate::{
     Battle, Invalid, Listens, Name, Ratio, Rules,
@@ -178,10 +178,12 @@ fn phases<R: Rules, D: Clone>(source: &Source<R, D>) -> Result<Box<[Rows<R, D>]>
             "moves",
             "is empty: add one, as in moves = [{ name = \"Slam\", does = [{ strike = 12 }] }]",
         )?;
-        let rows = rows(moves, place, &mut keys)?;
+        let mut names = Names::default();
+        let rows = rows(moves, place, &mut names, &mut keys)?;
         let ends_at = shares.get(phase).copied().unwrap_or(Ratio::ZERO);
         let phase = arrange(
             rows,
+            &names,
             opening.as_deref().unwrap_or_default(),
             sequence.as_deref(),
             ends_at,
@@ -193,9 +195,10 @@ fn phases<R: Rules, D: Clone>(source: &Source<R, D>) -> Result<Box<[Rows<R, D>]>
     Ok(phases.into())
 }
 
-fn rows<R: Rules, D: Clone>(
-    moves: &[Move<R, D>],
+fn rows<'a, R: Rules, D: Clone>(
+    moves: &'a [Move<R, D>],
     phase: Place<'_>,
+    names: &mut Names<'a>,
     keys: &mut Keys,
 ) -> Result<Box<[Row<R, D>]>, Invalid> {
     phase.at_most("moves", moves.len(), MAX_MOVES)?;
@@ -205,7 +208,7 @@ fn rows<R: Rules, D: Clone>(
             written.name.as_deref().filter(|name| !name.trim().is_empty()).unwrap_or_default();
         let place = Place { row: Some((index, name)), ..phase };
         place.refuse(name.is_empty(), "name", "is missing: give it one, as in name = \"Slam\"")?;
-        if let Some(twin) = rows.iter().position(|row| *row.name == *name) {
+        if let Some(twin) = names.add(name) {
             return Err(place.slip(
                 "name",
                 format_args!("is that of move {} too: give each its own", twin + 1),
@@ -227,6 +230,7 @@ static_assertions::const_assert!(MAX_ONCE_MOVES <= u64::BITS as usize);
 
 fn arrange<R: Rules, D>(
     rows: Box<[Row<R, D>]>,
+    names: &Names<'_>,
     opening: &[Name],
     sequence: Option<&[Name]>,
     ends_at: Ratio,
@@ -238,7 +242,7 @@ fn arrange<R: Rules, D>(
     for (key, written) in [("opening", opening), ("sequence", sequence.unwrap_or_default())] {
         place.at_most(key, written.len(), MAX_MOVES)?;
         for text in written {
-            steps.push(step(text, &rows, key, place)?);
+            steps.push(step(text, &rows, names, key, place)?);
         }
     }
     let indexed = || (0..=u8::MAX).zip(&rows);
@@ -273,11 +277,12 @@ fn arrange<R: Rules, D>(
 fn step<R: Rules, D>(
     text: &str,
     rows: &[Row<R, D>],
+    names: &Names<'_>,
     key: &'static str,
     place: Place<'_>,
 ) -> Result<Box<Step>, Invalid> {
-    let names = || rows.iter().map(|row| &*row.name);
-    let named: Vec<&str> = match find(names(), text) {
+    let known = || rows.iter().map(|row| &*row.name);
+    let named: Vec<&str> = match names.find(text) {
         Some(_) => vec![text],
         None => text
             .split(" or ")
@@ -287,8 +292,7 @@ fn step<R: Rules, D>(
     };
     let mut step = Vec::new();
     for &name in &named {
-        let index =
-            find(names(), name).ok_or_else(|| place.unknown(key, name, "moves", names()))?;
+        let index = names.find(name).ok_or_else(|| place.unknown(key, name, "moves", known()))?;
         let (row, index) = (&rows[index], index as u8);
         let refuse =
             |is_wrong, why| place.refuse(is_wrong, key, format_args!("names \"{name:.80}\"{why}"));

@@ -15,11 +15,13 @@ macro_rules! settings {
     ($(#[$attribute:meta])* $visibility:vis struct $name:ident { $($key:ident: $value:ty,)* }) => {
         $(#[$attribute])*
         #[derive(Clone, Debug)]
+        #[cfg_attr(not(feature = "serde"), allow(dead_code))]
         $visibility struct $name<R: crate::Rules, D = crate::moves::NoDeed> {
             $(pub(in crate::bosses::table) $key: Option<$value>,)*
         }
 
         impl<R: crate::Rules, D> $name<R, D> {
+            #[cfg_attr(not(feature = "serde"), allow(dead_code))]
             pub(in crate::bosses::table) const fn empty() -> Self {
                 Self { $($key: None,)* }
             }

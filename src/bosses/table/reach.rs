@@ -1,9 +1,11 @@
 //! Finding a move that can never come, and a weight that can never count.
 
+use alloc::{vec, vec::Vec};
+
 use super::{
-    compile::Rows,
+    compile::{Rows, Step},
     moves::Move,
-    row::{Condition, Holding, Row},
+    row::{Condition, Holding, Row, Turns},
     slip::Place,
 };
 use crate::{Invalid, Ratio, Rules};
@@ -17,6 +19,10 @@ pub(super) fn check<R: Rules, D>(
     has_sequence: bool,
     place: Place<'_>,
 ) -> Result<(), Invalid> {
+    let mut places: Vec<Vec<(u32, &Step)>> = vec![Vec::new(); moves.len()];
+    for (turn, step) in (1..).zip(&phase.steps) {
+        step.iter().for_each(|lot| places[usize::from(lot.index)].push((turn, step)));
+    }
     for ((index, row), written) in (0..=u8::MAX).zip(&phase.rows).zip(moves) {
         let place = Place { row: Some((index.into(), &row.name)), ..place };
         check_conditions(row, written, phase.ends_at, place)?;
@@ -33,7 +39,14 @@ pub(super) fn check<R: Rules, D>(
             ));
         }
         if !row.is_urgent {
-            check_steps(phase, index, written, has_sequence, place)?;
+            check_steps(
+                phase,
+                row.turns,
+                &places[usize::from(index)],
+                written,
+                has_sequence,
+                place,
+            )?;
         }
     }
     Ok(())
@@ -91,17 +104,16 @@ fn hides<R: Rules, D>(urgent: &Row<R, D>, row: &Row<R, D>) -> bool {
         && urgent.conditions.iter().all(is_implied)
 }
 
+/// `steps` are those that name the move, each with the turn on which it first comes round.
 fn check_steps<R: Rules, D>(
     phase: &Rows<R, D>,
-    index: u8,
+    turns: Turns,
+    steps: &[(u32, &Step)],
     written: &Move<R, D>,
     has_sequence: bool,
     place: Place<'_>,
 ) -> Result<(), Invalid> {
-    // Each with the turn on which it first comes round.
-    let steps =
-        (1_u32..).zip(&phase.steps).filter(|(_, step)| step.iter().any(|lot| lot.index == index));
-    if steps.clone().next().is_none() {
+    if steps.is_empty() {
         return Err(if has_sequence {
             place.slip(
                 "name",
@@ -115,11 +127,11 @@ fn check_steps<R: Rules, D>(
         });
     }
     let is_idle =
-        has_sequence && written.weight.is_some() && steps.clone().all(|(_, step)| step.len() == 1);
+        has_sequence && written.weight.is_some() && steps.iter().all(|(_, step)| step.len() == 1);
     let problem = "has no effect, since each step names the move alone: a step that draws is \"Bite or Claw\"";
     place.refuse(is_idle, "weight", problem)?;
 
-    let (turns, opening) = (phase.rows[usize::from(index)].turns, u32::from(phase.repeat_from));
+    let opening = u32::from(phase.repeat_from);
     let period = greatest_common_divisor(phase.steps.len() as u32 - opening, turns.every);
     let meets = |turn: u32| {
         if turn <= opening {
@@ -129,7 +141,7 @@ fn check_steps<R: Rules, D>(
         }
     };
     // An urgent move takes a turn and no step, after which any step may fall on any turn.
-    let never_meets = phase.urgent.is_empty() && !steps.clone().any(|(turn, _)| meets(turn));
+    let never_meets = phase.urgent.is_empty() && !steps.iter().any(|&(turn, _)| meets(turn));
     let key = if written.every.is_some() { "every" } else { "from_turn" };
     place.refuse(
         never_meets,

@@ -1,6 +1,6 @@
 //! Saying where in a table a slip is, and finding what a designer has named.
 
-use alloc::{boxed::Box, format, string::String, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeMap, format, string::String, vec::Vec};
 use core::{fmt::Display, iter};
 
 use crate::{AnyStatus, Invalid, Rules};
@@ -135,10 +135,38 @@ pub(super) fn find<'a>(names: impl Iterator<Item = &'a str> + Clone, typed: &str
 
 /// Whether two names differ only in case, and in what stands between their words.
 pub(super) fn is_like(name: &str, typed: &str) -> bool {
-    fn letters(text: &str) -> impl Iterator<Item = char> {
-        text.chars()
-            .filter(|&c| !(c.is_whitespace() || c == '_' || c == '-'))
-            .flat_map(char::to_lowercase)
-    }
     letters(name).eq(letters(typed))
+}
+
+fn letters(text: &str) -> impl Iterator<Item = char> {
+    text.chars()
+        .filter(|&c| !(c.is_whitespace() || c == '_' || c == '-'))
+        .flat_map(char::to_lowercase)
+}
+
+/// [`find`] for names that come from a file, and so may be many and long.
+#[derive(Default)]
+pub(super) struct Names<'a> {
+    exact: BTreeMap<&'a str, usize>,
+    /// `None` where several have the same letters.
+    alike: BTreeMap<String, Option<usize>>,
+}
+
+impl<'a> Names<'a> {
+    /// Returns the place of an earlier one that is the same.
+    pub fn add(&mut self, name: &'a str) -> Option<usize> {
+        let at = self.exact.len();
+        self.alike
+            .entry(letters(name).collect())
+            .and_modify(|only| *only = None)
+            .or_insert(Some(at));
+        self.exact.insert(name, at)
+    }
+
+    pub fn find(&self, typed: &str) -> Option<usize> {
+        self.exact
+            .get(typed)
+            .copied()
+            .or_else(|| *self.alike.get(&letters(typed).collect::<String>())?)
+    }
 }

@@ -34,7 +34,7 @@ fn a_table_is_the_same_in_each_format_and_however_it_is_typed() {
         Move(name: "Jab", warning: "It leans in...", does: [(strike: 3, blows: 2)]),
         (name: "Sting", target: "all_opponents", does: [(strike: "200%"), (give: {"Poison": 2}, turns: 1)])])"#;
     let typed = FILE
-        .replace("[{ strike = 3, blows = 2 }]", "{ Strike = '3', BLOWS = 2 }")
+        .replace("[{ strike = 3, blows = 2 }]", "{ Strike = '3', BLOWS = '2' }")
         .replace("Poison", "poison");
     for table in [serde_json::from_str(json).unwrap(), ron::from_str(ron).unwrap(), read(&typed)] {
         assert_eq!(written(&table), written(&read(FILE)));

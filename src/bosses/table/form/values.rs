@@ -146,10 +146,10 @@ impl Plain for bool {
 
 /// Its range is checked as a battle is set up, when the error can name the boss and the move.
 impl Plain for i64 {
-    const FORM: &'static str = "a whole number with no quotes, such as 2";
+    const FORM: &'static str = "a whole number, such as 2";
 
     fn of(found: Unexpected<'_>) -> Option<Self> {
-        if let Unexpected::Signed(value) = found { Some(value) } else { None }
+        match found { Unexpected::Signed(value) => Some(value), Unexpected::Str(text) => text.trim().parse().ok(), _ => None }
     }
 
     fn ask<'de, F: Deserializer<'de>>(from: F, visitor: Word<Self>) -> Result<Self, F::Error> {
