@@ -134,9 +134,10 @@ fn a_fight_of_tables_goes_on_the_same_from_a_save_in_any_format() {
 #[test]
 fn a_replay_of_tables_plays_as_it_was_recorded() {
     check(5, any::<u64>(), |seed| {
-        let (mut recorder, mut recorded, mut played) = (Recorder::new(random_battle(seed)), Vec::new(), Vec::new());
+        let (mut recorder, mut recorded, mut played) =
+            (Recorder::new(random_battle(seed)), Vec::new(), Vec::new());
         recorder.run(&mut recorded);
-        let replay = Replay::<Stock>::load(&recorder.replay().save().unwrap()).unwrap();
+        let replay = Replay::<Stock>::load(&recorder.replay().unwrap().save().unwrap()).unwrap();
         replay.play(&mut played).unwrap();
         assert_eq!(played, recorded);
     });

@@ -149,7 +149,11 @@ impl Plain for i64 {
     const FORM: &'static str = "a whole number, such as 2";
 
     fn of(found: Unexpected<'_>) -> Option<Self> {
-        match found { Unexpected::Signed(value) => Some(value), Unexpected::Str(text) => text.trim().parse().ok(), _ => None }
+        match found {
+            Unexpected::Signed(value) => Some(value),
+            Unexpected::Str(text) => text.trim().parse().ok(),
+            _ => None,
+        }
     }
 
     fn ask<'de, F: Deserializer<'de>>(from: F, visitor: Word<Self>) -> Result<Self, F::Error> {
