@@ -11,11 +11,11 @@ use super::{
     deeds::{Amount, OwnDeed},
     moves::{Move, Target},
     reach,
-    row::{ANY_HP, Act, Blows, Condition, Row},
+    row::{ANY_HP, Act, Blows, Condition, Row, is_within},
     slip::{Names, Place},
 };
 use crate::{
-    Battle, Invalid, Listens, Name, Ratio, Rules,
+    Battle, Entity, Invalid, Listens, Name, Ratio, Rules,
     limits::{MAX_MOVES, MAX_ONCE_MOVES, MAX_PHASES},
 };
 
@@ -47,6 +47,12 @@ pub(super) struct Rows<R: Rules, D> {
     pub hp_marks: Box<[Ratio]>,
     /// The share at which the next phase begins, or 0% in the last.
     pub ends_at: Ratio,
+}
+
+impl<R: Rules, D> Rows<R, D> {
+    pub fn is_over(&self, me: &Entity<R>) -> bool {
+        self.ends_at != Ratio::ZERO && is_within(me, self.ends_at)
+    }
 }
 
 /// The moves that a turn draws among.

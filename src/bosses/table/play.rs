@@ -138,9 +138,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
 
     fn crossed(&mut self, ctx: &mut Ctx<'_, R>) {
         let phase = self.table.phases.get(usize::from(self.progress.phase));
-        if phase
-            .is_some_and(|phase| phase.ends_at != Ratio::ZERO && is_within(ctx.me(), phase.ends_at))
-        {
+        if phase.is_some_and(|phase| phase.is_over(ctx.me())) {
             ctx.enter_phase();
             self.begin(self.progress.phase + 1, ctx);
         } else {
@@ -212,9 +210,12 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         self.progress = copy.progress;
     }
 
+    /// A phase that is about to end warns of nothing.
     #[inline(never)]
     fn draw(&mut self, ctx: &mut Ctx<'_, R>) {
-        self.draw_inline(ctx);
+        if !self.phase.is_over(ctx.me()) {
+            self.draw_inline(ctx);
+        }
     }
 
     #[inline(always)]
@@ -293,7 +294,7 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     #[inline(never)]
     fn review(&mut self, ctx: &mut Ctx<'_, R>) {
         self.watch_hp(ctx);
-        if self.progress.next == Next::UNDRAWN {
+        if self.progress.next == Next::UNDRAWN || self.phase.is_over(ctx.me()) {
             return;
         }
         let drawn = self.progress.next.index();

@@ -121,10 +121,21 @@ fn phases_follow_one_another_even_in_one_hit_and_count_turns_afresh() {
     assert_eq!(fight.wound(B, 50).losses(), [4, 9, 4]);
     assert_eq!(fight.meddle(|scene| _ = scene.heal(B, 50)).losses(), [9, 4]);
 
+    let wounded = Fight::of(Setup::new(Stock, [hero(9)], [boss(table.clone()).hp(5)])).facts();
+    assert!(
+        matches!(wounded[..], [PhaseEntered(B, 2), PhaseEntered(B, 3), Announced(..)]),
+        "{wounded:?}"
+    );
+
     let mut fight = duel(table);
-    let entered =
-        fight.wound(B, 95).facts().into_iter().filter(|fact| matches!(fact, PhaseEntered(..)));
-    assert!(entered.eq([PhaseEntered(B, 2), PhaseEntered(B, 3)]));
+    let facts = fight.wound(B, 95).facts();
+    assert!(
+        matches!(
+            facts[..],
+            [.., IntentCancelled(B), PhaseEntered(B, 2), PhaseEntered(B, 3), Announced(..)]
+        ),
+        "{facts:?}"
+    );
     assert_eq!(fight.losses(), [7]);
 }
 
