@@ -99,7 +99,10 @@ impl<R: Rules, D: Clone> Compiled<R, D> {
 impl<R: Rules, D: OwnDeed<R>> Compiled<R, D> {
     pub fn check(&self, battle: &Battle<R>) -> Result<(), Invalid> {
         self.slip.clone().map_or(Ok(()), Err)?;
-        for (phase, rows) in self.phases.iter().enumerate().filter(|_| self.needs_battle) {
+        if !self.needs_battle {
+            return Ok(());
+        }
+        for (phase, rows) in self.phases.iter().enumerate() {
             for (index, row) in rows.rows.iter().enumerate() {
                 for (deed, act) in row.deeds.iter().enumerate() {
                     check_deed(
@@ -178,7 +181,7 @@ fn phases<R: Rules, D: Clone>(source: &Source<R, D>) -> Result<Box<[Rows<R, D>]>
     for (phase, (moves, opening, sequence)) in written.enumerate() {
         let (place, moves) =
             (Place { phase, ..Place::default() }, moves.as_deref().unwrap_or_default());
-        // A boss may only attack until its second phase.
+        // A first phase may have no moves, for a boss that makes plain attacks until its second.
         place.refuse(
             moves.is_empty() && (phase > 0 || later.is_empty()),
             "moves",

@@ -151,14 +151,14 @@ impl<R: Rules, D: Clone> MoveTable<R, D> {
 impl<R: Rules, D> Clone for MoveTable<R, D> {
     #[inline]
     fn clone(&self) -> Self {
-        Self { table: Shared(self.table.0.clone()), ..*self }
+        Self { table: self.table.clone(), ..*self }
     }
 
     /// A search restores one position over and over, and its threads would contend for the count.
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         if !ptr::eq(&*self.table, &*source.table) {
-            self.table = Shared(source.table.0.clone());
+            self.table = source.table.clone();
         }
         (self.hears, self.progress) = (source.hears, source.progress);
     }
@@ -168,6 +168,12 @@ impl<R: Rules, D> Clone for MoveTable<R, D> {
 /// the hook panics. A plain `Arc` would need its address for that, and so keep the table out of registers.
 #[derive(Debug)]
 struct Shared<T>(Option<Arc<T>>);
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
 impl<T> Deref for Shared<T> {
     type Target = T;

@@ -8,7 +8,7 @@ use super::{
     MoveTable,
     compile::{Lot, Rows, Step},
     deeds::OwnDeed,
-    row::{Act, Row, default_target, is_within},
+    row::{Row, default_target, is_within},
 };
 use crate::{
     Battle, Caption, Controller, Ctx, EntityId, Event, Intent, Invalid, Listens, Ran, Ratio, Rules,
@@ -109,10 +109,10 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
     fn before_preview(&self, ctx: &mut Ctx<'_, R>, intent: Intent<R>) {
         if let Some(index) = self.progress.next.index()
             && let Some(phase) = self.table.phases.get(usize::from(self.progress.phase))
+            && let row = &phase.rows[usize::from(index)]
+            && row.telegraph() == intent.telegraph
         {
-            let row = &phase.rows[usize::from(index)];
-            let before = row.deeds.iter().take_while(|deed| !matches!(deed, Act::Strike));
-            row.do_deeds(before.filter(|_| row.telegraph() == intent.telegraph), intent, ctx);
+            row.prepare(intent, ctx);
         }
     }
 

@@ -271,7 +271,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
         match *self.deeds {
             [Act::Strike] => ctx.strike_as_intended(intent, drop),
             [Act::Gain(ref status, lasts)] => _ = ctx.apply_any(ctx.id(), status, lasts),
-            _ => self.do_deeds(self.deeds.iter(), intent, ctx),
+            _ => self.do_deeds(&self.deeds, intent, ctx),
         }
     }
 
@@ -281,16 +281,18 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
         self.intent(default_target(ctx), ctx)
     }
 
+    /// Does the deeds that come before its strike.
+    pub fn prepare(&self, intent: Intent<R>, ctx: &mut Ctx<'_, R>) {
+        let before = self.deeds.iter().take_while(|deed| !matches!(deed, Act::Strike)).count();
+        self.do_deeds(&self.deeds[..before], intent, ctx);
+    }
+
     #[inline(never)]
-    pub fn do_deeds<'a>(
-        &self,
-        deeds: impl Iterator<Item = &'a Act<R, D>>,
-        intent: Intent<R>,
-        ctx: &mut Ctx<'_, R>,
-    ) {
+    fn do_deeds(&self, deeds: &[Act<R, D>], intent: Intent<R>, ctx: &mut Ctx<'_, R>) {
         let (me, mut targets) = (ctx.id(), Targets::new());
         match self.target {
-            _ if matches!(self.deeds.first(), Some(Act::Strike)) => {}
+            // A strike finds them itself.
+            _ if matches!(deeds.first(), Some(Act::Strike)) => {}
             // An own deed may still want one.
             None => ctx.target().into_iter().for_each(|target| targets.push(target)),
             Some(Target::Itself) => targets.push(me),
@@ -304,7 +306,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
                 Act::Strike => {
                     targets.clear();
                     ctx.strike_as_intended(intent, |hit| {
-                        // In order, so that a strike on a crowd is not quadratic.
+                        // They are sorted, and most hits come in that order.
                         if targets.last().is_none_or(|&last| last < hit.target) {
                             targets.push(hit.target);
                         } else if let Err(at) = targets.binary_search(&hit.target) {

@@ -95,7 +95,7 @@ impl Place<'_> {
         kind: &str,
         names: impl Iterator<Item = &'static str> + Clone,
     ) -> Result<Option<usize>, Invalid> {
-        match since::<R>(name).find_map(|name| find(names.clone(), name)) {
+        match find_renamed::<R>(names.clone(), name) {
             None if since::<R>(name).any(|name| R::RETIRED.contains(&name)) => Ok(None),
             None => Err(self.unknown(key, name, kind, names)),
             found => Ok(found),
@@ -119,8 +119,16 @@ impl Place<'_> {
     }
 }
 
+/// [`find`], under any name that patches have since given to `typed`.
+pub(super) fn find_renamed<R: Rules>(
+    names: impl Iterator<Item = &'static str> + Clone,
+    typed: &str,
+) -> Option<usize> {
+    since::<R>(typed).find_map(|name| find(names.clone(), name))
+}
+
 /// `name`, and each that patches have given it since.
-pub(super) fn since<R: Rules>(name: &str) -> impl Iterator<Item = &str> {
+fn since<R: Rules>(name: &str) -> impl Iterator<Item = &str> {
     let next = |name: &&str| R::RENAMED.iter().find(|pair| pair.0 == *name).map(|pair| pair.1);
     iter::successors(Some(name), next).take(R::RENAMED.len() + 1)
 }

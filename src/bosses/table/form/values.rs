@@ -16,7 +16,7 @@ use crate::{
     AnyStatus, Lasts, Name, Ratio, Rules,
     bosses::table::{
         deeds::{NamedStatus, Own},
-        slip::{find, is_like, since},
+        slip::{find_renamed, is_like},
     },
     cbor::whole_float,
     effects::{
@@ -246,9 +246,7 @@ impl<'de> Value<'de> for Lasts {
 
 impl<'de, R: Rules<Effects: StoredStack>> Value<'de> for NamedStatus<R> {
     fn read<F: Deserializer<'de>>(key: &'static str, from: F) -> Result<Self, F::Error> {
-        let place = |name: &str| {
-            since::<R>(name).find_map(|name| find(AnyStatus::<R>::NAMES.iter().copied(), name))
-        };
+        let place = |name: &str| find_renamed::<R>(AnyStatus::<R>::NAMES.iter().copied(), name);
         let (name, stack) = single::read(key, place, from)?;
         Ok(Self { name: name.into(), status: stack.map(|stack| AnyStatus { stack }) })
     }
