@@ -17,7 +17,7 @@ use crate::ratio::Ratio;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Tags(
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))] u32,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::number"))] u32,
 );
 
 impl Tags {
@@ -78,7 +78,7 @@ impl BitOr for Tags {
 #[non_exhaustive]
 pub struct Strike {
     /// The attack that enters the pipeline.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::number"))]
     pub power: u32,
     /// The game's labels, which statuses can read.
     pub tags: Tags,
@@ -155,22 +155,22 @@ pub struct DamageEvent {
     /// has none.
     pub tags: Tags,
     /// The attack after stage 1, multiply.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::number"))]
     pub attack: u32,
     /// The damage after stage 2, mitigate.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::number"))]
     pub damage: u32,
     /// What the defender's statuses took in stage 3, absorb.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::number"))]
     pub absorbed: u32,
     /// What the defender's statuses then [prevented](crate::Status::prevent).
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::number"))]
     pub prevented: u32,
     /// The HP lost in stage 4, land.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::number"))]
     pub lost: u32,
     /// What stage 5, reflect, sends back at the attacker.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::number"))]
     pub reflected: u32,
 }
 

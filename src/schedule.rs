@@ -9,8 +9,9 @@
 //! | `type Schedule = Planned;` | [`Planned`]: everyone chooses, and then the round plays out |
 //! | `type Schedule = Mine;` | The game's own [`Schedule`] |
 
-pub use crate::battle::policy::schedule::{Due, Plans, Schedule, When};
 use crate::{Action, Battle, Entity, Ratio, Rules};
+
+pub use crate::battle::order::{Due, Plans, Schedule, When};
 
 /// Gauges and conditional turns: the faster act more often, and a cheap action brings the next turn
 /// sooner.

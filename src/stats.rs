@@ -23,16 +23,16 @@
 )]
 pub struct Stats {
     /// The most HP that the entity can have. At least 1.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::max_hp"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::max_hp"))]
     pub max_hp: u32,
     /// The power of its plain attack.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::atk"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::atk"))]
     pub atk: u32,
     /// What it takes off each strike against it.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::def"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::def"))]
     pub def: u32,
     /// Its place in a round: the fastest acts first.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::spd"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::spd"))]
     pub spd: u32,
 }
 

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Dice, way::CERTAIN};
+use super::{CERTAIN, Dice};
 use crate::{limits::MAX_WAYS, ratio::Ratio};
 
 /// What a play can come to, and how likely each result is. It comes from

@@ -1,15 +1,8 @@
 //! Applying a status: how it merges, and which held status may refuse it.
 
 use super::{
-    duration::{Lasts, Timer},
-    layout::{
-        find::Key,
-        role::Role,
-        slot::{Cell, Slot, VisitMut, VisitPair},
-    },
-    stack::Stack,
-    status::{Merge, Status, StatusInfo},
-    upkeep::Upkeep,
+    Cell, Key, Lasts, Merge, Role, Slot, Stack, Status, StatusInfo, Upkeep, VisitMut,
+    duration::Timer, layout::VisitPair,
 };
 
 /// What came of [applying](crate::Effects::apply) a status.

@@ -15,7 +15,7 @@ pub enum Lasts {
     /// For the bearer's next N whole turns: one that has begun does not count.
     ///
     /// 0 applies nothing, and a setup refuses it. N stops at 2,147,483,647.
-    Turns(#[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))] u32),
+    Turns(#[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::number"))] u32),
     /// Until the present round ends, or before the battle's first round until that one does. In
     /// reserve it waits, as every duration does.
     ///
@@ -25,7 +25,7 @@ pub enum Lasts {
     /// merge, each round after the present one is as long as a turn.
     ///
     /// 0 applies nothing, and a setup refuses it. N stops at 65,535.
-    Rounds(#[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))] u32),
+    Rounds(#[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::number"))] u32),
 }
 
 /// A duration in one word. As an enum it would take two, and make every entity larger.

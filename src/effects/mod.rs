@@ -1,12 +1,37 @@
 //! Statuses as types, and the stack that holds their state.
 
-pub(crate) mod apply;
-pub(crate) mod duration;
-pub(crate) mod layout;
+mod apply;
+mod duration;
+mod layout;
 #[cfg(feature = "serde")]
-pub(crate) mod named;
+mod named;
 #[cfg(feature = "serde")]
-pub(crate) mod single;
-pub(crate) mod stack;
-pub(crate) mod status;
-pub(crate) mod upkeep;
+mod single;
+mod stack;
+mod status;
+mod upkeep;
+
+pub use self::{
+    apply::Applied,
+    duration::Lasts,
+    layout::Key,
+    stack::{AbsorbSlot, Effects, MultiplySlot, PassiveSlot, ReflectSlot, Stack, check_stack},
+    status::{Absorbs, Merge, Multiplies, Passive, Polarity, Reflects, Status, StatusInfo, Tick},
+};
+pub(crate) use self::{
+    apply::{defend, merge_one, refuser},
+    layout::{
+        ABSORB, ALL, Cell, Column, MULTIPLY, REFLECT, Role, Slot, Visit, VisitColumn, VisitMut,
+        bits, for_tuples, position, same,
+    },
+    stack::Layout,
+    status::StatusName,
+    upkeep::{Edge, Figure, Upkeep},
+};
+#[cfg(feature = "serde")]
+pub(crate) use self::{
+    named::{
+        Named, Stored, StoredStack, read_info, read_lasts, read_name, read_stack, status_named,
+    },
+    single::{read_single, write_single},
+};

@@ -10,14 +10,16 @@ use serde::{
 };
 
 use super::{
-    layout::slot::Cell,
-    named::{Stored, StoredStack, VisitStored, implied_state},
-    status::Status,
+    Cell, Status, Stored, StoredStack,
+    named::{VisitStored, implied_state},
 };
-use crate::keys::{Empty, lenient};
+use crate::codec::{Empty, read_leniently};
 
 /// `stack` holds one status.
-pub(crate) fn write<T: StoredStack, W: Serializer>(mut stack: T, to: W) -> Result<W::Ok, W::Error> {
+pub(crate) fn write_single<T: StoredStack, W: Serializer>(
+    mut stack: T,
+    to: W,
+) -> Result<W::Ok, W::Error> {
     let index = stack.held().trailing_zeros();
     if to.is_human_readable() && holding(index, Imply) == Ok(stack) {
         return to.serialize_str(T::TABLE.names[index as usize]);
@@ -29,7 +31,7 @@ pub(crate) fn write<T: StoredStack, W: Serializer>(mut stack: T, to: W) -> Resul
 
 /// Reads the name under `key`, and a stack that holds that status. There is none if `place` does not know the
 /// name, or if the state is missing or spent.
-pub(crate) fn read<'de, T: StoredStack, D: Deserializer<'de>>(
+pub(crate) fn read_single<'de, T: StoredStack, D: Deserializer<'de>>(
     key: &'static str,
     place: impl Fn(&str) -> Option<usize>,
     from: D,
@@ -128,7 +130,7 @@ impl<'de, X: Status<State: DeserializeOwned>> DeserializeSeed<'de> for State<X> 
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<X::State, D::Error> {
         if size_of::<X::State>() > 0 {
-            return lenient(X::NAME, from);
+            return read_leniently(X::NAME, from);
         }
         let needless = |_| {
             de::Error::custom(format_args!(

@@ -3,16 +3,10 @@
 use core::fmt;
 
 use super::{
-    apply::{Applied, refuser},
-    duration::Lasts,
-    layout::{
-        find::{Holds, Key},
-        role::{ABSORB, Absorbing, MULTIPLY, Multiplying, PASSIVE, Passively, REFLECT, Reflecting},
-        slot::{Slot, Visit, VisitColumn, VisitMut, Walk},
-        table::{Table, bits},
-    },
-    status::{Status, StatusInfo, Tick},
-    upkeep::{Edge, Figure, Upkeep},
+    ABSORB, Applied, Edge, Figure, Key, Lasts, MULTIPLY, REFLECT, Slot, Status, StatusInfo, Tick,
+    Upkeep, Visit, VisitColumn, VisitMut, bits,
+    layout::{Absorbing, Holds, Multiplying, PASSIVE, Passively, Reflecting, Table, Walk},
+    refuser,
 };
 use crate::stats::Stat;
 

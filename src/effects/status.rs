@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Debug};
 
-use super::duration::Lasts;
+use super::Lasts;
 use crate::{
     damage::{Deflect, HitView, Strike},
     stats::Stat,

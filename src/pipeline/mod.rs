@@ -1,6 +1,16 @@
 //! The five stages of a hit, for one hit at a time or for columns of them.
 
-pub(crate) mod batch;
-pub(crate) mod hit;
-pub(crate) mod pass;
+mod batch;
+mod hit;
+mod pass;
+mod route;
 pub mod stage;
+
+pub use self::{
+    batch::{Batch, BatchError, DamageColumns, EffectColumns, Rows, VectorLevel},
+    hit::Hit,
+};
+pub(crate) use self::{
+    pass::{Mode, after_armour},
+    route::{Landing, Route, receive, take_hit, unaimed},
+};

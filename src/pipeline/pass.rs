@@ -4,11 +4,7 @@ use core::hint::select_unpredictable;
 
 use crate::{
     damage::{DamageEvent, HitView},
-    effects::{
-        layout::role::{ABSORB, ALL, MULTIPLY, REFLECT, Role},
-        stack::Stack,
-        status::Status,
-    },
+    effects::{ABSORB, ALL, MULTIPLY, REFLECT, Role, Stack, Status},
 };
 
 /// One stage's use of a status.

@@ -5,36 +5,31 @@ use alloc::{format, string::String, vec::Vec};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Savable,
-    error::LoadError,
+    LoadError, Savable,
     invariants::{Checked, require},
     step::read_plan,
     view::List,
 };
 use crate::{
     Action, Battle, Entity, EntityId, Ratio,
-    battle::state::{
-        agenda::{Agenda, Entry, Planner, TurnCost},
-        clock::Lifecycle,
-        maybe::Maybe,
-        queue::Booking,
+    battle::{
+        order::{Agenda, Booking, Entry, Planner, Plans, Schedule, TurnCost},
+        state::{Lifecycle, Maybe},
     },
-    cbor::brief,
-    effects::named::Named,
-    keys::{self, at_most},
+    codec::{self, at_most, cbor::brief},
+    effects::Named,
     limits::MAX_LIVING,
-    schedule::{Plans, Schedule},
 };
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename = "Agenda", expecting = "a schedule's state")]
 pub(super) struct AgendaForm<Name, Entries> {
     schedule: Name,
-    #[serde(deserialize_with = "keys::number")]
+    #[serde(deserialize_with = "codec::number")]
     ticks: u64,
     plans: Plans,
     pub stage: Lifecycle,
-    #[serde(deserialize_with = "keys::number")]
+    #[serde(deserialize_with = "codec::number")]
     tick: u64,
     spent: Ratio,
     cost: Option<Ratio>,
@@ -53,7 +48,7 @@ pub(super) struct Entries<R: Savable>(
 struct EntryForm<R: Savable> {
     id: EntityId,
     due: Option<BookingForm>,
-    #[serde(deserialize_with = "keys::number")]
+    #[serde(deserialize_with = "codec::number")]
     shift: i64,
     planned_by: Option<Planner>,
     #[serde(default, deserialize_with = "read_plan")]
@@ -63,11 +58,11 @@ struct EntryForm<R: Savable> {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename = "Due")]
 struct BookingForm {
-    #[serde(deserialize_with = "keys::number")]
+    #[serde(deserialize_with = "codec::number")]
     tick: u64,
-    #[serde(deserialize_with = "keys::number")]
+    #[serde(deserialize_with = "codec::number")]
     priority: i32,
-    #[serde(deserialize_with = "keys::number")]
+    #[serde(deserialize_with = "codec::number")]
     spd: u32,
     delayed: bool,
 }
@@ -77,7 +72,7 @@ struct BookingForm {
 #[serde(deny_unknown_fields)]
 pub(super) struct Carry {
     id: EntityId,
-    #[serde(deserialize_with = "keys::number")]
+    #[serde(deserialize_with = "codec::number")]
     carry: u32,
 }
 

@@ -3,17 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Savable,
-    error::SaveError,
+    Savable, SaveError,
     hashing::hash_battle,
     shapes::{PARTS, Shapes},
 };
-use crate::{BattleEngine, keys};
+use crate::{BattleEngine, codec};
 
 /// 32 bits for the library's state, and 16 for each part. An old replay has a checksum in the first 64.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(super) struct Check(#[serde(deserialize_with = "keys::number")] [u32; 3]);
+pub(super) struct Check(#[serde(deserialize_with = "codec::number")] [u32; 3]);
 
 impl Check {
     /// `renamed` has each status whose name has changed since the recording, and the name that it had.

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use twox_hash::XxHash64;
 
-use super::error::{LoadError, SaveError};
+use super::{LoadError, SaveError};
 use crate::limits::MAX_FILE_BYTES;
 
 #[derive(Clone, Copy)]

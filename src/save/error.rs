@@ -5,7 +5,7 @@ use alloc::{boxed::Box, string::String};
 use super::envelope::NEWEST;
 use crate::{
     EntityId, SetupError,
-    cbor::{Cause, Fault},
+    codec::cbor::{Cause, Fault},
     limits::{MAX_FILE_BYTES, MAX_LOAD_BYTES, MAX_NESTING},
 };
 

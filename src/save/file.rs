@@ -5,16 +5,15 @@ use alloc::{boxed::Box, vec::Vec};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
-    Savable,
+    LoadError, Savable, SaveError,
     envelope::{Format, HEADER, Kind, SAVE},
-    error::{LoadError, SaveError},
     form::BattleForm,
     format_1, format_3,
     place::Place,
 };
 use crate::{
     BattleEngine,
-    cbor::{Purpose, Written, difference},
+    codec::cbor::{Purpose, Written, difference},
 };
 
 impl<R: Savable> BattleEngine<R> {

@@ -13,12 +13,14 @@ use serde::{
     },
 };
 
-use super::{error::LoadError, variant::present_name};
+use super::{LoadError, variant::present_name};
 use crate::{
     Rules,
-    cbor::{ALLOCATION, Budget, Cause, Fault, brief},
-    effects::named::{Named, position},
-    keys::at_most,
+    codec::{
+        at_most,
+        cbor::{ALLOCATION, Budget, Cause, Fault, brief},
+    },
+    effects::{Named, status_named},
     limits::{MAX_NESTING, MAX_SETUP},
 };
 
@@ -53,7 +55,7 @@ struct Names<'a> {
 impl Names<'_> {
     /// A retired status is gone too, since nothing says how many bytes its state has.
     fn check<R: Rules>(&self) -> Result<(), LoadError> {
-        let is_gone = |name: &&&str| position::<R::Effects>(name, R::RENAMES).is_none();
+        let is_gone = |name: &&&str| status_named::<R::Effects>(name, R::RENAMES).is_none();
         if let Some(gone) = self.statuses.iter().find(is_gone) {
             return Err(LoadError::UnknownStatus(brief(gone)));
         }

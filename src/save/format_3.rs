@@ -3,16 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
+    LoadError, SaveError,
     envelope::{Format, HEADER, begin},
-    error::{LoadError, SaveError},
     file::Contents,
     place::Place,
     variant::present_name,
 };
 use crate::{
     Rules,
-    cbor::{self, Cause, Cursor, Fault, Purpose, Reader, Written},
-    effects::named::{Named, position},
+    codec::cbor::{self, Cause, Cursor, Fault, Purpose, Reader, Written},
+    effects::{Named, status_named},
     limits::MAX_FILE_BYTES,
 };
 
@@ -100,7 +100,7 @@ fn explain<R: Rules>(fault: Fault, start: Cursor<'_>, stop: Cursor<'_>) -> LoadE
         Err(error) => return error,
     };
     match place.in_spawn() {
-        Some(("statuses", name)) if position::<R::Effects>(name, R::RENAMES).is_none() => {
+        Some(("statuses", name)) if status_named::<R::Effects>(name, R::RENAMES).is_none() => {
             LoadError::UnknownStatus(name.into())
         }
         Some(("controller", name)) if present_name::<R>(name).is_none() => {

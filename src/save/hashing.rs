@@ -10,7 +10,7 @@ use postcard::Error;
 use serde::ser::{self, Serialize, Serializer};
 
 use super::shapes::{PARTS, Part, Place, Shapes};
-use crate::cbor::{
+use crate::codec::cbor::{
     NOTHING,
     type_name::{is_field, is_set},
     whole_float,

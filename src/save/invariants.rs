@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     Presence,
-    battle::state::clock::Lifecycle,
-    effects::stack::Layout,
+    battle::state::Lifecycle,
+    effects::Layout,
     limits::{MAX_ACTIONS, MAX_BLOWS},
 };
 

@@ -9,7 +9,7 @@ use postcard::{Error, Result};
 use serde::ser::{self, Serialize, SerializeMap, SerializeSeq, Serializer};
 
 use super::checksum::{Digest, Entry};
-use crate::cbor::{
+use crate::codec::cbor::{
     exact_len,
     type_name::{is_field, is_hashed},
 };

@@ -4,7 +4,7 @@ mod agenda;
 mod check;
 mod checksum;
 mod envelope;
-pub(crate) mod error;
+mod error;
 mod file;
 mod form;
 mod format_1;
@@ -15,18 +15,24 @@ mod marks;
 mod moved;
 mod place;
 mod players;
-pub(crate) mod recorder;
-pub(crate) mod replay;
+mod recorder;
+mod replay;
 mod replay_form;
 mod shapes;
 mod stage;
 mod step;
-pub(crate) mod variant;
+mod variant;
 mod view;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Rules, effects::named::Stored};
+pub use self::{
+    error::{LoadError, SaveError},
+    recorder::Recorder,
+    replay::{Replay, ReplayError},
+    variant::{ReadVariant, read_variant, write_variant},
+};
+use crate::{Rules, effects::Stored};
 
 /// [`Rules`] whose types all implement serde's traits: status states, controllers, skills,
 /// telegraphs, questions and data. Such rules get it without asking.

@@ -5,10 +5,10 @@
 
 use alloc::vec::Vec;
 
-use super::{Savable, error::LoadError, form::BattleForm, place::Place};
+use super::{LoadError, Savable, form::BattleForm, place::Place};
 use crate::{
-    battle::state::claims::Mechanic,
-    cbor::{Cursor, Fault, Item, Move},
+    battle::state::Mechanic,
+    codec::cbor::{Cursor, Fault, Item, Reorder},
 };
 
 /// The tuples in a stored controller, or in a part of one.
@@ -32,7 +32,7 @@ enum Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    fn read(at: &mut Cursor<'_>, moves: &'a [Move]) -> Result<Self, Fault> {
+    fn read(at: &mut Cursor<'_>, moves: &'a [Reorder]) -> Result<Self, Fault> {
         let (position, head) = (at.position(), at.item()?);
         let is_tuple = matches!(head, Item::Tuple { is_struct: false, .. });
         let (mut parts, mut whole, mut has_changed) = (Vec::new(), Self::Leaf, None);
@@ -104,7 +104,7 @@ impl<R: Savable> BattleForm<R> {
     #[cold]
     pub(super) fn follow(
         &mut self,
-        moves: &[Move],
+        moves: &[Reorder],
         battle: Cursor<'_>,
         contents: Cursor<'_>,
     ) -> Result<(), LoadError> {

@@ -4,10 +4,10 @@ use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 use serde::Deserialize;
 
-use super::error::LoadError;
+use super::LoadError;
 use crate::{
     EntityId,
-    cbor::{Cursor, Item, Reader, Renames, Step, brief, clip},
+    codec::cbor::{Cursor, Item, Reader, Renames, Step, brief, clip},
 };
 
 pub(super) struct Place {

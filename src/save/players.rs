@@ -11,12 +11,8 @@ use super::{
 };
 use crate::{
     Battle, EntityId, Side,
-    battle::state::{
-        clock::Lifecycle,
-        maybe::Maybe,
-        questions::{Asked, Resume, Standing},
-    },
-    keys::{self, at_most},
+    battle::state::{Asked, Lifecycle, Maybe, Resume, Standing},
+    codec::{self, at_most},
     limits::{MAX_LIVING, MAX_QUESTIONS},
 };
 
@@ -25,7 +21,7 @@ use crate::{
 pub(super) struct Players<Questions, Ids> {
     questions: Questions,
     resume: Resume,
-    #[serde(deserialize_with = "keys::number")]
+    #[serde(deserialize_with = "codec::number")]
     sets: u32,
     /// Whether the open turn has been cut short.
     cut: bool,

@@ -3,17 +3,15 @@
 use core::ops::Deref;
 
 use super::{
-    Savable,
+    Replay, ReplayError, Savable, SaveError,
     check::Check,
-    error::SaveError,
-    replay::{Replay, ReplayError},
     replay_form::Legend,
     shapes::Shapes,
     step::{Command, Step, Steps},
 };
 use crate::{
     Action, BattleEngine, EntityId, Outcome, Progress, Sink,
-    battle::{policy::legality::RefusalOf, state::clock::Lifecycle},
+    battle::{referee::RefusalOf, state::Lifecycle},
 };
 
 /// Up to this many entities, every step is checked.

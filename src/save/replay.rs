@@ -3,9 +3,8 @@
 use alloc::vec::Vec;
 
 use super::{
-    Savable,
+    LoadError, Savable, SaveError,
     check::Check,
-    error::{LoadError, SaveError},
     file,
     replay_form::Legend,
     shapes::{PARTS, Shapes},

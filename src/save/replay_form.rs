@@ -9,25 +9,20 @@ use serde::{
 };
 
 use super::{
-    Savable,
+    LoadError, Replay, Savable, SaveError,
     check::Check,
     envelope::{Kind, REPLAY},
-    error::{LoadError, SaveError},
     file::Contents,
     form::BattleForm,
     hashing::variant_shapes,
-    replay::Replay,
     shapes::{Shape, Shapes, has_shape},
     step::{AnyStep, OldStep, ShortStep, Step, Steps, StepsOf},
     view::{List, Pair},
 };
 use crate::{
     Name, Rules,
-    effects::{
-        named::{Named, position},
-        stack::Layout,
-    },
-    keys::{self, Edition, at_most},
+    codec::{self, Edition, at_most},
+    effects::{Layout, Named, status_named},
     limits::MAX_STATUSES,
 };
 
@@ -46,7 +41,7 @@ pub(super) struct Legend {
 fn shapes<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Shape>, D::Error> {
     #[derive(Deserialize)]
     #[serde(transparent)]
-    struct One(#[serde(deserialize_with = "keys::number")] Shape);
+    struct One(#[serde(deserialize_with = "codec::number")] Shape);
 
     let shapes: Vec<Shape> = Vec::deserialize(from)?.into_iter().map(|One(shape)| shape).collect();
     if shapes.is_sorted() { Ok(shapes) } else { Err(Error::custom("`shapes` must be sorted")) }
@@ -66,8 +61,9 @@ impl Legend {
 
     /// The present and the recorded name of each status that has been renamed since.
     pub fn renamed<R: Rules>(&self) -> Vec<(&'static str, &str)> {
-        let now =
-            |then: &str| Some(R::Effects::TABLE.names[position::<R::Effects>(then, R::RENAMES)?]);
+        let now = |then: &str| {
+            Some(R::Effects::TABLE.names[status_named::<R::Effects>(then, R::RENAMES)?])
+        };
         let pairs = self.statuses.iter().filter_map(|then| Some((now(then)?, &**then)));
         pairs.filter(|(now, then)| now != then).collect()
     }
@@ -149,7 +145,7 @@ impl<'de, R: Savable, S: DeserializeOwned + Into<Step<R>>> Visitor<'de> for Fiel
 
 impl<'de, R: Savable> Deserialize<'de> for Replay<R> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let form = keys::within_battle(|| ReplayForm::<R, AnyStep<R>>::deserialize(from))?;
+        let form = codec::within_battle(|| ReplayForm::<R, AnyStep<R>>::deserialize(from))?;
         form.restore().map_err(Error::custom)
     }
 }

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     Battle, Outcome,
-    battle::state::{clock::Lifecycle, maybe::Maybe, roster::fired::Fired},
+    battle::state::{Fired, Lifecycle, Maybe},
 };
 
 #[derive(Serialize, Deserialize)]

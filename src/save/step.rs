@@ -10,10 +10,8 @@ use serde::{
 
 use super::{Savable, check::Check};
 use crate::{
-    Action, BattleEngine, EntityId, Outcome, Sink, Skill,
-    battle::policy::legality::{Refusal, RefusalOf, TargetError},
-    keys,
-    limits::MAX_LOAD_BYTES,
+    Action, BattleEngine, EntityId, Outcome, Refusal, Sink, Skill, TargetError,
+    battle::referee::RefusalOf, codec, limits::MAX_LOAD_BYTES,
 };
 
 /// A call that a replay holds, other than `step`.
@@ -149,7 +147,7 @@ impl<R: Savable> From<ShortStep<R>> for Step<R> {
 
 /// Little-endian bytes. All zeros is none.
 fn read_checksum<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Check>, D::Error> {
-    let checksum = u64::from_le_bytes(keys::number(from)?);
+    let checksum = u64::from_le_bytes(codec::number(from)?);
     Ok((checksum != 0).then(|| Check::from_number(checksum.into())))
 }
 

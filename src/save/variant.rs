@@ -10,7 +10,10 @@ use serde::{
 };
 
 use crate::{
-    Rules, battle::rules::Variants, cbor::brief, effects::named::Named, keys::mechanic::AsMechanic,
+    Rules,
+    battle::rules::Variants,
+    codec::{cbor::brief, mechanic::AsMechanic},
+    effects::Named,
 };
 
 #[doc(hidden)]

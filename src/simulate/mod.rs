@@ -1,13 +1,14 @@
 //! Playing one battle under many seeds.
 
-pub(crate) mod measure;
-pub(crate) mod tally;
+mod measure;
+mod tally;
 mod tasks;
 
 use alloc::{format, string::String};
 use core::{convert::Infallible, mem, ops::Range};
 
-use self::{measure::Measure, tally::Tally, tasks::Tasks};
+use self::tasks::Tasks;
+pub use self::{measure::Measure, tally::Tally};
 use crate::{
     Action, BattleEngine, EntityId, Progress, Prompt, Refusal, Rolls, Rules, Skill, chance::Dice,
 };

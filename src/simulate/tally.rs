@@ -11,11 +11,11 @@ use crate::{Battle, Outcome, Rules, Side};
 )]
 pub struct Tally {
     /// In the order of `Outcome`.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::number"))]
     outcomes: [u64; 5],
-    #[cfg_attr(feature = "serde", serde(with = "crate::keys::sum"))]
+    #[cfg_attr(feature = "serde", serde(with = "crate::codec::sum"))]
     rounds: u128,
-    #[cfg_attr(feature = "serde", serde(with = "crate::keys::sum::pair"))]
+    #[cfg_attr(feature = "serde", serde(with = "crate::codec::sum::pair"))]
     hp_left: [u128; 2],
 }
 

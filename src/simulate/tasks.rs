@@ -8,11 +8,11 @@ use core::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
+use super::{Measure, Tally};
+use crate::{BattleEngine, Luck, Rules};
+
 #[cfg(feature = "rayon")]
 use rayon::join;
-
-use super::{measure::Measure, tally::Tally};
-use crate::{BattleEngine, Luck, Rules};
 
 /// Enough to keep a large machine's threads busy to the end.
 const MAX_TASKS: usize = 1_024;

@@ -2,23 +2,14 @@
 
 use core::mem;
 
-use super::{
-    ctx::Ctx,
-    pending::{Members, Pending, Reaction},
-    view::BattleMut,
-};
+use super::{BattleMut, Ctx, Members, Pending, Reaction};
 use crate::{
     battle::{
-        report::{event::Event, sink::Sink},
+        Event, Sink,
         rules::{Member, Rules},
-        state::{
-            battle::Battle,
-            id::Side,
-            listens::{Kind, Wants, Whose},
-            roster::{Roster, entity::Presence, groups::Group},
-        },
+        state::{Battle, Group, Kind, Presence, Roster, Side, Wants, Whose},
     },
-    effects::stack::Layout,
+    effects::Layout,
 };
 
 /// Why statuses ended, which decides what they still hear.

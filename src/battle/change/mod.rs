@@ -1,15 +1,136 @@
 //! Every change to a battle. A file holds a rule, and the `Ctx` methods that offer it to a game.
 
-pub(crate) mod audience;
-mod booking;
+mod audience;
 mod claims;
-pub(crate) mod ctx;
-mod endings;
-pub(crate) mod hit;
-pub(crate) mod pending;
-mod position;
-pub(crate) mod presence;
-mod questions;
+mod ctx;
+mod pending;
+mod presence;
 mod statuses;
+mod strikes;
 mod thresholds;
-pub(crate) mod view;
+
+pub(crate) use self::{
+    ctx::{Buffer, Call, HookEvents},
+    pending::{Hearers, INLINE_REACTIONS, Members, Pending, Reaction},
+};
+pub use self::{
+    ctx::{Ctx, NoOne, Scene, Someone},
+    presence::SummonError,
+    strikes::Dealt,
+};
+use crate::{
+    battle::{
+        Cast, Event, Sink,
+        referee::Referee,
+        rules::Rules,
+        state::{Battle, EntityId, Group, Kind, Wants, Whose},
+    },
+    chance::Dice,
+    hint::rare,
+};
+
+/// A battle with its sink, and the work that the present step has left.
+///
+/// The files of this layer and of `play` add its methods, each those of one rule.
+pub(crate) struct BattleMut<'a, R: Rules, K> {
+    pub battle: &'a mut Battle<R>,
+    pub pending: &'a mut Pending<R>,
+    pub sink: &'a mut K,
+}
+
+impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
+    /// This view, for a call out of line that most turns do not make.
+    #[inline(always)]
+    pub fn rarely(&mut self) -> &mut Self {
+        rare();
+        self
+    }
+
+    /// Likewise, for such a call from the loop of turns. It lends a copy, so that the loop can keep its
+    /// own in registers. Elsewhere the view is in memory, and copying it stalls the processor.
+    #[inline(always)]
+    pub fn aside(&mut self) -> BattleMut<'_, R, K> {
+        rare();
+        BattleMut { battle: self.battle, pending: self.pending, sink: self.sink }
+    }
+
+    /// The referee reads the whole battle, so it draws on a copy of the dice. This puts that copy in
+    /// their place.
+    #[inline(always)]
+    pub fn keep_rolls(&mut self, dice: Dice) {
+        if !R::Referee::__IS_STOCK {
+            self.battle.dice = dice;
+        }
+    }
+
+    /// Reports an event about the entity `at`: to the sink, and if it is of a kind that is
+    /// [heard](Event::kind), to the directors, statuses and controllers that listen.
+    ///
+    /// It takes a closure so that an event that no one wants is never built.
+    #[inline(always)]
+    pub fn report(&mut self, at: usize, event: impl Fn() -> Event<R>) {
+        self.report_to(at, 0, event);
+    }
+
+    /// Likewise, for an event with which the entity's statuses in `ending` may end. They hear it too.
+    #[inline(always)]
+    pub fn report_to(&mut self, at: usize, ending: u64, event: impl Fn() -> Event<R>) {
+        if self.sink.is_on() {
+            self.sink.record(event(), Cast::of(self.battle));
+        }
+        let Some(kind) = event().kind() else { return };
+        if self.battle.roster.may_hear(kind) {
+            rare();
+            if Battle::<R>::HAS_LIST {
+                self.tell_list(at, kind, ending, &event);
+            }
+            let roster = &self.battle.roster;
+            let (own, is_watched) = (
+                Wants::event(kind, Whose::Own),
+                roster.any_controller_wants(Wants::about_others(kind)),
+            );
+            if roster[at].wants(own) {
+                self.pending.enqueue(at, || Reaction::Hear(own, event()));
+            }
+            if is_watched {
+                self.aside().tell_watchers(at, kind, &event());
+            }
+        }
+    }
+
+    /// Like `report`, for a caller that does not have the entity's id at hand.
+    #[inline(always)]
+    pub fn report_on(&mut self, at: usize, event: impl Fn(EntityId) -> Event<R>) {
+        // The kind does not depend on the id, which is looked up only if the event is wanted.
+        let kind = event(EntityId::new(0)).kind();
+        if self.sink.is_on() || kind.is_some_and(|kind| self.battle.roster.may_hear(kind)) {
+            let entity = self.battle.roster[at].id();
+            self.report(at, || event(entity));
+        }
+    }
+
+    /// Hands the sink an event that is about no one, or that comes when no one can react.
+    #[inline(always)]
+    pub fn record(&mut self, event: Event<R>) {
+        if self.sink.is_on() {
+            self.sink.record(event, Cast::of(self.battle));
+        }
+    }
+
+    /// Queues `event` for the others who hear of the entity `at`, in joining order.
+    #[inline(never)]
+    fn tell_watchers(&mut self, at: usize, kind: Kind, event: &Event<R>) {
+        let roster = &self.battle.roster;
+        let side = roster[at].side();
+
+        let wanted = |watcher: usize| Wants::event(kind, roster[watcher].relation_to_side(side));
+        let mut hearers = roster
+            .members(Group::watching(side, kind))
+            .filter(|&watcher| watcher != at && roster[watcher].wants(wanted(watcher)));
+        if let Some(first) = hearers.next()
+            && self.pending.enqueue(first, || Reaction::Hear(wanted(first), *event))
+        {
+            hearers.for_each(|hearer| self.pending.echo(hearer, side));
+        }
+    }
+}

@@ -2,16 +2,12 @@
 
 use core::mem;
 
-use super::{
-    ctx::{Call, Ctx},
-    pending::Reaction,
-    view::BattleMut,
-};
+use super::{BattleMut, Call, Ctx, Reaction};
 use crate::{
     battle::{
-        report::sink::Sink,
+        Sink,
         rules::{Controller, Rules},
-        state::{claims::Mechanic, roster::fired::Fired},
+        state::{Fired, Mechanic},
     },
     ratio::Ratio,
 };

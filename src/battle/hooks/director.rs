@@ -1,18 +1,18 @@
 //! Code that belongs to no controller: the battle's own, and that of statuses.
 
 use super::{
-    dispatch::{OnEvent, OnStart, OnTurnEnd, OnTurnStart},
-    list::{Member, OnRoundEnd, OnRoundStart},
-    written::{Ran, Unwritten},
+    Member, OnEvent, OnStart, OnTurnEnd, OnTurnStart, Ran,
+    list::{OnRoundEnd, OnRoundStart},
+    written::Unwritten,
 };
 use crate::{
     battle::{
-        change::ctx::{Ctx, Scene},
-        report::event::Event,
+        Event,
+        change::{Ctx, Scene},
         rules::Rules,
-        state::listens::Listens,
+        state::Listens,
     },
-    effects::status::Status,
+    effects::Status,
 };
 
 /// Code that belongs to the battle: weather, a side's screen, waves or a way to win.

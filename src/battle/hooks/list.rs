@@ -5,19 +5,15 @@
 
 use core::marker::PhantomData;
 
-use super::{
-    director::{Director, Reacts},
-    dispatch::{OnEvent, OnStart, OnTurnEnd, OnTurnStart},
-    written::{Ran, Unwritten},
-};
+use super::{Director, OnEvent, OnStart, OnTurnEnd, OnTurnStart, Ran, Reacts, written::Unwritten};
 use crate::{
     battle::{
-        change::ctx::{Ctx, Scene},
-        report::event::Event,
+        Event,
+        change::{Ctx, Scene},
         rules::{Has, Rules},
-        state::listens::{Kind, Wants, Whose},
+        state::{Kind, Wants, Whose},
     },
-    effects::{layout::slot::for_tuples, status::Status},
+    effects::{Status, for_tuples},
 };
 
 /// Which hook of a member to run.

@@ -1,10 +1,24 @@
 //! A game's controllers, directors and skills, and calling them.
 
-pub(crate) mod controller;
-pub(crate) mod director;
-pub(crate) mod dispatch;
-pub(crate) mod hearing;
-pub(crate) mod list;
-pub(crate) mod player;
-pub(crate) mod skill;
-pub(crate) mod written;
+mod compose;
+mod controller;
+mod director;
+mod dispatch;
+mod list;
+mod phases;
+mod skill;
+mod written;
+
+pub use self::{
+    controller::{Choice, Controller, Player},
+    director::{Director, Reacts},
+    dispatch::{Hook, Loan, OnEvent, OnTurnEnd, OnTurnStart},
+    list::{DoesNotReact, Probe},
+    phases::{Cadence, Phases},
+    skill::{NoSkill, Skill},
+    written::Ran,
+};
+pub(crate) use self::{
+    dispatch::{OnAct, OnAnswer, OnCrossed, OnPerform, OnPlan, OnStart},
+    list::{Cue, Member},
+};

@@ -2,7 +2,7 @@
 
 use core::{any::TypeId, marker::PhantomData};
 
-use crate::battle::state::listens::Wants;
+use crate::battle::state::Wants;
 
 /// What a hook returns if the engine must know whether it is written. Write `-> impl Ran`, and return
 /// nothing.

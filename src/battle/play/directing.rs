@@ -7,17 +7,14 @@ use smallvec::SmallVec;
 use super::{reactions::Chain, step::Flow};
 use crate::{
     battle::{
-        change::{ctx::Call, pending::Members, view::BattleMut},
-        hooks::list::{Cue, Member},
-        policy::referee::Referee,
-        report::{event::Event, sink::Sink},
+        Event, Sink,
+        change::{BattleMut, Call, Members},
+        hooks::{Cue, Member},
+        referee::Referee,
         rules::Rules,
-        state::{battle::Battle, id::EntityId, list::INLINE, listens::Wants},
+        state::{Battle, EntityId, INLINE, Wants},
     },
-    effects::{
-        stack::Layout,
-        upkeep::{Edge, Upkeep},
-    },
+    effects::{Edge, Layout, Upkeep},
 };
 
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {

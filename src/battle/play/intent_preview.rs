@@ -6,20 +6,15 @@ use smallvec::SmallVec;
 
 use crate::{
     battle::{
-        change::{ctx::Call, pending::Pending, view::BattleMut},
-        policy::preview::Preview,
-        rules::{Controller, Rules},
-        state::{
-            battle::Battle, clock::TurnPart, id::EntityId, intent::Intent, list::INLINE,
-            roster::entity::Entity,
-        },
+        change::{BattleMut, Call, Pending},
+        hooks::Controller,
+        referee::Preview,
+        rules::Rules,
+        state::{Battle, Entity, EntityId, INLINE, Intent, TurnPart},
     },
     chance::{Dice, Luck},
     damage::{DamageEvent, HitKind, Strike},
-    effects::{
-        stack::Layout,
-        upkeep::{Edge, Upkeep},
-    },
+    effects::{Edge, Layout, Upkeep},
 };
 
 type Totals = SmallVec<[Preview; INLINE]>;

@@ -2,17 +2,20 @@
 
 mod action;
 mod directing;
-pub(crate) mod engine;
-mod forecast;
-mod host;
+mod engine;
 mod intent_preview;
-mod outcome;
 mod planning;
-pub(crate) mod prompt;
+mod prompt;
 mod questions;
 mod reactions;
 mod round;
-pub(crate) mod setup;
-pub(crate) mod step;
+mod setup;
+mod step;
 mod turn;
 mod views;
+
+pub use self::{
+    engine::{BattleEngine, Progress},
+    prompt::Prompt,
+    setup::{Setup, SetupError},
+};

@@ -7,19 +7,12 @@ use core::{
 
 use super::step::{Flow, TurnEnd};
 use crate::battle::{
-    change::{ctx::Call, view::BattleMut},
-    hooks::{controller::Choice, dispatch::OnPlan},
-    report::sink::Sink,
+    Sink,
+    change::{BattleMut, Call},
+    hooks::{Choice, OnPlan},
+    order::{Booking, Planner, Unasked},
     rules::Rules,
-    state::{
-        action::Action,
-        agenda::{Planner, Unasked},
-        battle::Battle,
-        clock::Lifecycle,
-        id::{EntityId, Side},
-        maybe::Maybe,
-        queue::Booking,
-    },
+    state::{Action, Battle, EntityId, Lifecycle, Maybe, Side},
 };
 
 /// Controllers.

@@ -4,20 +4,13 @@ use smallvec::SmallVec;
 
 use crate::{
     battle::{
-        change::{
-            ctx::{Call, Ctx},
-            pending::{Hearers, INLINE_REACTIONS, Reaction},
-            view::BattleMut,
-        },
-        hooks::dispatch::{OnCrossed, OnEvent, OnStart},
-        report::{
-            event::{Event, Limit},
-            sink::Sink,
-        },
+        Event, Limit, Sink,
+        change::{BattleMut, Call, Ctx, Hearers, INLINE_REACTIONS, Reaction},
+        hooks::{OnCrossed, OnEvent, OnStart},
         rules::Rules,
-        state::{battle::Battle, id::Side, listens::Wants},
+        state::{Battle, Side, Wants},
     },
-    effects::layout::table::bits,
+    effects::bits,
     hint::rare,
     limits::MAX_REACTIONS,
 };

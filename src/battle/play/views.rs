@@ -1,28 +1,14 @@
 //! One side's view of a battle: hiding what it must not know, and guessing at that as the view is played.
 
-use super::engine::BattleEngine;
+use super::BattleEngine;
 use crate::{
     battle::{
-        change::{ctx::Call, pending::Pending, view::BattleMut},
-        hooks::{
-            controller::Choice,
-            dispatch::{OnAnswer, OnPlan},
-        },
-        policy::{
-            referee::Referee,
-            schedule::{Due, When},
-        },
+        change::{BattleMut, Call, Pending},
+        hooks::{Choice, OnAnswer, OnPlan},
+        order::{Booking, Due, Entry, Planner, When},
+        referee::Referee,
         rules::Rules,
-        state::{
-            action::Action,
-            agenda::{Entry, Planner},
-            battle::Battle,
-            clock::{Lifecycle, Outcome},
-            id::Side,
-            maybe::Maybe,
-            questions::{Asked, Resume, Standing},
-            queue::Booking,
-        },
+        state::{Action, Asked, Battle, Lifecycle, Maybe, Outcome, Resume, Side, Standing},
     },
     chance::Luck,
 };

@@ -1,27 +1,24 @@
 //! The one type parameter that bundles a game's types.
 
 mod declare;
-pub(crate) mod renames;
 
 use core::fmt::{Debug, Display};
 
-use super::{
-    hooks::dispatch::{Hook, Loan},
-    policy::{referee::Referee, schedule::Schedule},
-    state::{agenda::Agenda, listens::Wants, maybe::Maybe, questions::Questions},
+use crate::{
+    battle::{
+        hooks::{Hook, Loan},
+        order::{Agenda, Schedule},
+        referee::Referee,
+        state::{Maybe, Questions, Wants},
+    },
+    damage::Tags,
+    effects::{Key, Slot, Stack, Status, position, same},
 };
+
 // Earlier layers call what the bounds below promise, and take the traits from here.
 pub(super) use super::{
-    change::ctx::Scene,
-    hooks::{controller::Controller, director::Director, list::Member, skill::Skill},
-};
-use crate::{
-    damage::Tags,
-    effects::{
-        layout::{find::Key, slot::Slot},
-        stack::Stack,
-        status::Status,
-    },
+    change::Scene,
+    hooks::{Controller, Director, Member, Skill},
 };
 
 /// A game's types. [`rules!`](crate::rules) implements it, and nothing else should.
@@ -105,4 +102,53 @@ pub trait Variants {
     const NAMES: &'static [&'static str];
     fn name(&self) -> &'static str;
     fn wants(&self) -> Wants;
+}
+
+/// Refuses an old name that is in use again, since a save would not show which it meant.
+pub const fn check_renames<R: Rules>() {
+    let (statuses, controllers) = (R::Slots::TABLE, R::Controller::NAMES);
+    let statuses = statuses.names();
+    let mut at = 0;
+    while at < R::RENAMED.len() {
+        let (old, new) = R::RENAMED[at];
+        let is_status = has(statuses, old) && leads_to::<R>(statuses, new);
+        let is_controller = has(controllers, old) && leads_to::<R>(controllers, new);
+        assert!(
+            !(is_status || is_controller),
+            "an old name in `RENAMED` is in use again, so a save could mean either: choose another"
+        );
+        at += 1;
+    }
+    let mut at = 0;
+    while at < R::RETIRED.len() {
+        assert!(
+            !has(statuses, R::RETIRED[at]),
+            "a status in `RETIRED` is still in `Effects`: remove it, or give the new one another name"
+        );
+        at += 1;
+    }
+}
+
+/// Whether `name`, or one that it has had since, is among `names`.
+const fn leads_to<R: Rules>(names: &[&str], mut name: &str) -> bool {
+    let (mut steps, count) = (0, R::RENAMED.len());
+    while steps < count * count && !has(names, name) {
+        let (old, new) = R::RENAMED[steps % count];
+        if same(old.as_bytes(), name.as_bytes()) {
+            name = new;
+        }
+        steps += 1;
+    }
+    has(names, name)
+}
+
+const fn has(names: &[&str], name: &str) -> bool {
+    position(names, name).is_some()
+}
+
+#[cfg(feature = "serde")]
+impl<R: Rules> crate::effects::Named for R {
+    type Stack = R::Effects;
+    const RENAMES: crate::codec::cbor::Renames =
+        crate::codec::cbor::Renames { renamed: R::RENAMED, retired: R::RETIRED };
 }

@@ -5,7 +5,7 @@ use core::{
     hash::{Hash, Hasher},
 };
 
-use super::id::EntityId;
+use super::EntityId;
 use crate::battle::rules::Rules;
 
 /// An action, chosen by a controller or [submitted](crate::BattleEngine::submit) by a player.

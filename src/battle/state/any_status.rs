@@ -2,7 +2,7 @@
 
 use crate::{
     battle::rules::{Has, Rules},
-    effects::{duration::Lasts, stack::Layout, status::Status},
+    effects::{Lasts, Layout, Status},
 };
 
 /// One of the rules' statuses with its state, as a value: for a move or an item that is data.
@@ -50,23 +50,20 @@ mod form {
 
     use super::{AnyStatus, Rules};
     use crate::{
-        cbor::brief,
-        effects::{
-            named::{Named, StoredStack, position},
-            single,
-        },
+        codec::cbor::brief,
+        effects::{Named, StoredStack, read_single, status_named, write_single},
     };
 
     impl<R: Rules<Effects: StoredStack>> Serialize for AnyStatus<R> {
         fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-            single::write(self.stack, to)
+            write_single(self.stack, to)
         }
     }
 
     impl<'de, R: Rules<Effects: StoredStack>> Deserialize<'de> for AnyStatus<R> {
         fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-            let place = |name: &str| position::<R::Effects>(name, <R as Named>::RENAMES);
-            let (name, stack) = single::read("status", place, from)?;
+            let place = |name: &str| status_named::<R::Effects>(name, <R as Named>::RENAMES);
+            let (name, stack) = read_single("status", place, from)?;
             stack.map(|stack| Self { stack }).ok_or_else(|| match place(&name) {
                 Some(_) => Error::custom(format_args!(
                     "the status `{name}` needs a strength above 0, as in {{ {name} = 3 }}"

@@ -13,7 +13,7 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct EntityId(
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::keys::number"))] u32,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::number"))] u32,
 );
 
 impl EntityId {

@@ -1,22 +1,39 @@
 //! What a battle is. Each cache is private to the file that keeps it, and `audit` checks them all.
 
-pub(crate) mod action;
-pub(crate) mod agenda;
-pub(crate) mod any_status;
-mod audit;
-pub(crate) mod battle;
-pub(crate) mod claims;
-pub(crate) mod clock;
-pub(crate) mod id;
-pub(crate) mod intent;
-pub(crate) mod invalid;
-pub(crate) mod list;
-pub(crate) mod listens;
-pub(crate) mod maybe;
-pub(crate) mod order;
-pub(crate) mod questions;
-pub(crate) mod queue;
-pub(crate) mod recipes;
-pub(crate) mod roster;
-pub(crate) mod rulings;
-pub(crate) mod spawn;
+mod action;
+mod any_status;
+mod battle;
+mod claims;
+mod clock;
+mod id;
+mod list;
+mod listens;
+mod questions;
+mod roster;
+mod rulings;
+mod spawn;
+
+pub use self::{
+    action::Action,
+    any_status::AnyStatus,
+    battle::Battle,
+    claims::{Caption, Intent},
+    clock::Outcome,
+    id::{EntityId, Side},
+    listens::{Listens, Wants},
+    questions::{NoQuestion, Questions},
+    roster::{Entity, Presence},
+    spawn::{Invalid, Spawn},
+};
+#[cfg(feature = "serde")]
+pub(crate) use self::{battle::Settings, clock::Clock};
+pub(crate) use self::{
+    claims::{Claim, Claims, Mechanic},
+    clock::{Lifecycle, Turn, TurnPart},
+    list::{INLINE, InlineList},
+    listens::{Kind, Whose},
+    questions::{Asked, Maybe, Optional, Resume, Standing},
+    roster::{Fired, Group, Roster},
+    rulings::Ruling,
+    spawn::Flaw,
+};

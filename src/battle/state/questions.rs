@@ -1,12 +1,8 @@
 //! The questions that have been [asked](crate::Ctx::ask), and where play goes on after them.
 
-use super::{
-    action::Action,
-    battle::Battle,
-    id::{EntityId, Side},
-    list::{INLINE, InlineList},
-    maybe::{Maybe, Optional},
-};
+use core::fmt::Debug;
+
+use super::{Action, Battle, EntityId, INLINE, InlineList, Side};
 use crate::battle::rules::Rules;
 
 /// The [`Question`](Rules::Question) of a game that has none. No value of it exists.
@@ -200,5 +196,41 @@ impl<R: Rules> Battle<R> {
         let is_its =
             |asked: &Asked<R>| self.entity(asked.entity).is_some_and(|it| it.side() == side);
         self.roster.anyone_up(side) || self.asked().iter().any(is_its)
+    }
+}
+
+/// The part `T`, or `()` under rules that lack it, which so pay nothing for it.
+#[doc(hidden)]
+pub trait Maybe<T>: Debug + Default {
+    const EXISTS: bool = false;
+
+    #[inline]
+    fn get(&self) -> Option<&T> {
+        None
+    }
+
+    #[inline]
+    fn get_mut(&mut self) -> Option<&mut T> {
+        None
+    }
+}
+
+/// A type that can be such a part.
+#[doc(hidden)]
+pub trait Optional: Debug + Default {}
+
+impl<T: Optional> Maybe<T> for () {}
+
+impl<T: Optional> Maybe<T> for T {
+    const EXISTS: bool = true;
+
+    #[inline]
+    fn get(&self) -> Option<&T> {
+        Some(self)
+    }
+
+    #[inline]
+    fn get_mut(&mut self) -> Option<&mut T> {
+        Some(self)
     }
 }

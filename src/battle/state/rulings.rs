@@ -4,12 +4,12 @@
 //! A ruling has only `&Battle`, which threads may share, so with `std` the flags are each thread's.
 //! Without it there is nowhere to keep them but the battle.
 
+use super::EntityId;
+
 #[cfg(feature = "std")]
 use core::cell::Cell;
 #[cfg(not(feature = "std"))]
 use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-
-use super::id::EntityId;
 
 /// A method of a referee or a schedule that one of the battle's questions calls.
 #[derive(Clone, Copy)]

@@ -1,11 +1,12 @@
-//! An entity that has yet to join.
+//! An entity that has yet to join: building it, checking it, and keeping it as a recipe.
 
-use alloc::format;
+use alloc::{boxed::Box, collections::BTreeMap, format, string::String, sync::Arc};
+use core::{borrow::Borrow, cmp::Ordering};
 
-use super::{battle::Battle, id::EntityId, invalid::Invalid, roster::entity::Entity};
+use super::{Battle, Entity, EntityId};
 use crate::{
     battle::rules::{Controller, Has, Rules},
-    effects::{duration::Lasts, status::Status},
+    effects::{Lasts, Status},
     name::Name,
     stats::Stats,
 };
@@ -212,4 +213,100 @@ fn check<R: Rules>(
 #[cold]
 fn above_max(hp: u32, max_hp: u32) -> Invalid {
     Invalid::Value { field: "hp", problem: format!("is {hp}, above `max_hp` of {max_hp}") }
+}
+
+/// Clones of a battle share the table, and a battle with no recipes has none.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Recipes<R: Rules>(Option<Arc<BTreeMap<Key, Spawn<R>>>>);
+
+impl<R: Rules> Recipes<R> {
+    pub fn insert(&mut self, key: Name, spawn: Spawn<R>) {
+        Arc::make_mut(self.0.get_or_insert_default()).insert(Key(key), spawn);
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Spawn<R>> {
+        self.0.as_ref()?.get(key)
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, |table| table.len())
+    }
+
+    /// In the order of their keys.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (&Name, &Spawn<R>)> + Clone {
+        self.0.iter().flat_map(|table| table.iter()).map(|(key, spawn)| (&key.0, spawn))
+    }
+}
+
+/// A name that sorts as its text does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Key(Name);
+
+impl Borrow<str> for Key {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Ord for Key {
+    fn cmp(&self, other: &Self) -> Ordering {
+        str::cmp(&self.0, &other.0)
+    }
+}
+
+impl PartialOrd for Key {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// A setting that is not allowed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Invalid {
+    /// It is 0.
+    #[error("`{field}` must be at least 1")]
+    Zero {
+        /// The setting.
+        field: &'static str,
+    },
+    /// It breaks some other rule.
+    #[error("`{field}` {problem}")]
+    Value {
+        /// The setting.
+        field: &'static str,
+        /// The rest of the sentence, such as "is 70, above `max_hp` of 60".
+        problem: String,
+    },
+    /// It is inside a list of settings, such as a table's moves.
+    #[error("{cause}")]
+    Nested {
+        /// The keys on the way to it, for finding it in a file. A list's items count from 1, as in
+        /// `moves.2.does.1`.
+        path: Box<str>,
+        /// What is wrong there.
+        cause: Box<Invalid>,
+    },
+}
+
+impl Invalid {
+    /// The check that most settings need.
+    ///
+    /// # Errors
+    ///
+    /// [`Invalid::Zero`] if `value` is 0.
+    #[inline]
+    pub fn if_zero(field: &'static str, value: u32) -> Result<(), Self> {
+        if value == 0 { Err(Self::Zero { field }) } else { Ok(()) }
+    }
+
+    /// The setting's name.
+    pub fn field(&self) -> &'static str {
+        match self {
+            Self::Zero { field } | Self::Value { field, .. } => field,
+            Self::Nested { cause, .. } => cause.field(),
+        }
+    }
 }

@@ -2,8 +2,8 @@
 
 use core::marker::PhantomData;
 
-use super::slot::{Cell, Slot, for_tuples};
-use crate::effects::{stack::Stack, status::Status};
+use super::{Cell, Slot, for_tuples};
+use crate::effects::{Stack, Status};
 
 /// Says that these statuses include `X`. The compiler infers `Path`, the way to it.
 #[diagnostic::on_unimplemented(

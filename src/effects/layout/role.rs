@@ -2,7 +2,7 @@
 
 use crate::{
     damage::HitView,
-    effects::status::{Absorbs, Multiplies, Passive, Reflects, Status},
+    effects::{Absorbs, Multiplies, Passive, Reflects, Status},
 };
 
 /// Sets of slots.

@@ -5,8 +5,8 @@
 
 use alloc::vec::Vec;
 
-use super::{role::Role, table::Table};
-use crate::effects::{duration::Timer, status::Status};
+use super::{Role, Table};
+use crate::effects::{Status, duration::Timer};
 
 /// One status of one bearer. It means nothing unless the stack's bit for it is set.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,6 +1,6 @@
 //! What is known of a stack at compile time.
 
-use crate::{effects::status::Status, limits::MAX_STATUSES};
+use crate::{effects::Status, limits::MAX_STATUSES};
 
 /// The statuses of a slot or a stack. Bit `i` of each mask is about `names[i]`.
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::effects::{layout::slot::Slot, stack::Stack};
+use crate::effects::{Slot, Stack};
 
 /// The [`Effects`](crate::Effects) of many bearers, one column to a status, for a
 /// [`Batch`](crate::Batch).

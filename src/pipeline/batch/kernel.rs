@@ -5,21 +5,14 @@
 use alloc::vec::Vec;
 use core::{marker::PhantomData, mem::take, ops::Range};
 
-use super::{
-    Batch, Rows,
-    columns::{DamageColumns, EffectColumns},
-};
+use super::{Batch, DamageColumns, EffectColumns, Rows};
 use crate::{
     damage::{DamageEvent, HitKind, Tags},
-    effects::{
-        layout::{
-            role::Role,
-            slot::{Column, VisitColumn},
-        },
-        stack::Stack,
-        status::Status,
+    effects::{Column, Role, Stack, Status, VisitColumn},
+    pipeline::{
+        Mode,
+        pass::{self, Pass},
     },
-    pipeline::pass::{self, Mode, Pass},
 };
 
 /// Few enough rows that a chunk stays in the first-level cache from pass to pass.

@@ -1,15 +1,14 @@
 //! Many hits at once.
 
-pub(crate) mod columns;
+mod columns;
 mod kernel;
-pub(crate) mod vector;
+mod vector;
 
-use self::{
+pub use self::{
     columns::{DamageColumns, EffectColumns},
     vector::VectorLevel,
 };
-
-use crate::{damage::Tags, effects::stack::Stack};
+use crate::{damage::Tags, effects::Stack};
 
 /// One side of a [`Batch`]: a row for each hit.
 #[derive(Debug)]

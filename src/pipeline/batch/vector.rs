@@ -2,8 +2,8 @@
 
 use multiversion::{multiversion, target::match_target};
 
-use super::{Batch, columns::DamageColumns, kernel};
-use crate::effects::stack::Stack;
+use super::{Batch, DamageColumns, kernel};
+use crate::effects::Stack;
 
 /// A set of vector instructions, from the narrowest to the widest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

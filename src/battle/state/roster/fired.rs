@@ -8,7 +8,7 @@ use core::ops::Range;
 use smallvec::SmallVec;
 
 use crate::{
-    battle::state::{claims::Mechanic, id::EntityId},
+    battle::state::{EntityId, Mechanic},
     ratio::Ratio,
 };
 

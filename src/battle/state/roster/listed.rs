@@ -2,13 +2,13 @@
 //!
 //! Each question about the list compiles to a constant, so an entity is asked by one test of its mask.
 
-use super::{Roster, entity::Entity};
+use super::{Entity, Roster};
 use crate::{
     battle::{
         rules::{Director, Member, Rules},
-        state::{battle::Battle, listens::Wants},
+        state::{Battle, Wants},
     },
-    effects::{stack::Layout, upkeep::Upkeep},
+    effects::{Layout, Upkeep},
 };
 
 impl<R: Rules> Battle<R> {

@@ -1,0 +1,249 @@
+//! Controllers made of others: tuples of mechanics, and boxes.
+//!
+//! A controller hears an event if it wants it both when it happens and when it is delivered. Events
+//! are queued for a whole entity, so one may be there only because a mechanic's neighbour wanted it.
+//! To hear just what it would alone, a mechanic notes its old wants in the queue when they change.
+
+use alloc::boxed::Box;
+
+use super::{Choice, Controller, Ran, controller::Seal};
+use crate::{
+    battle::{
+        Event,
+        change::Ctx,
+        rules::Rules,
+        state::{Battle, Caption, Intent, Invalid, Listens, Wants},
+    },
+    effects::for_tuples,
+    ratio::Ratio,
+};
+
+/// Runs a member's hook, unless the entity has gone meanwhile.
+#[inline(always)]
+fn forward<R: Rules, C: Controller<R>, T>(
+    member: &mut C,
+    index: u64,
+    ctx: &mut Ctx<'_, R>,
+    hook: impl FnOnce(&mut C, &mut Ctx<'_, R>) -> T,
+) -> Option<T> {
+    ctx.goes_on().then(|| ctx.as_member(index, |ctx| run_part(member, ctx, hook)))
+}
+
+macro_rules! tuple_controller {
+    ($($member:ident $index:tt)*) => {
+        /// Each member gets every hook, from left to right. A plan, a question, or an action that none
+        /// has claimed, goes to the first that does not defer.
+        impl<R: Rules, $($member: Controller<R>),*> Controller<R> for ($($member,)*) {
+            #[inline]
+            fn hears(&self) -> Listens {
+                Wants::NOTHING$(.and(Wants::events(self.$index.hears())))*.listens()
+            }
+
+            #[inline]
+            fn __wants(&self, _: Seal) -> Wants {
+                Wants::NOTHING$(.and(Wants::of(&self.$index)))*
+            }
+
+            #[inline]
+            fn threshold(&self) -> Option<Ratio> {
+                None$(.max(self.$index.threshold()))*
+            }
+
+            fn check(&self, battle: &Battle<R>) -> Result<(), Invalid> {
+                $(self.$index.check(battle)?;)*
+                Ok(())
+            }
+
+            fn caption(&self, telegraph: R::Telegraph) -> Option<Caption<'_>> {
+                None$(.or_else(|| self.$index.caption(telegraph)))*
+            }
+
+            fn before_preview(&self, ctx: &mut Ctx<'_, R>, intent: Intent<R>) {
+                $(self.$index.before_preview(ctx, intent);)*
+            }
+
+            #[inline]
+            fn start(&mut self, ctx: &mut Ctx<'_, R>) {
+                $(forward(&mut self.$index, $index, ctx, $member::start);)*
+            }
+
+            #[inline]
+            fn plan(&mut self, ctx: &mut Ctx<'_, R>) -> Choice<R> {
+                $(match forward(&mut self.$index, $index, ctx, $member::plan) {
+                    None | Some(Choice::Defer) => {}
+                    Some(choice) => return choice,
+                })*
+                Choice::Defer
+            }
+
+            #[inline]
+            fn turn_start(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
+                $(if Wants::of(&self.$index).any_of(Wants::TURN_START) {
+                    forward(&mut self.$index, $index, ctx, |member, ctx| _ = member.turn_start(ctx));
+                })*
+            }
+
+            #[inline]
+            fn act(&mut self, ctx: &mut Ctx<'_, R>) -> Choice<R> {
+                $(match forward(&mut self.$index, $index, ctx, $member::act) {
+                    None | Some(Choice::Defer) => {}
+                    Some(choice) => return choice,
+                })*
+                Choice::Defer
+            }
+
+            fn answer(&mut self, ctx: &mut Ctx<'_, R>, question: R::Question) -> Choice<R> {
+                $(match forward(&mut self.$index, $index, ctx, |member, ctx| member.answer(ctx, question)) {
+                    None | Some(Choice::Defer) => {}
+                    Some(choice) => return choice,
+                })*
+                Choice::Defer
+            }
+
+            #[inline]
+            fn perform(&mut self, ctx: &mut Ctx<'_, R>) {
+                $(if ctx.as_member($index, |ctx| ctx.owns_action()) {
+                    return ctx.as_member($index, |ctx| run_part(&mut self.$index, ctx, $member::perform));
+                })*
+                // The claim is that of a controller which wraps this tuple.
+                ctx.deliver_unseen();
+            }
+
+            #[inline]
+            fn turn_end(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
+                $(if Wants::of(&self.$index).any_of(Wants::TURN_END) {
+                    forward(&mut self.$index, $index, ctx, |member, ctx| _ = member.turn_end(ctx));
+                })*
+            }
+
+            // Only the highest threshold fires: the engine comes back for the next.
+            fn crossed(&mut self, ctx: &mut Ctx<'_, R>) {
+                let highest = |this: &Self, ctx: &Ctx<'_, R>| Ratio::ZERO$(.max(ctx.armed($index, &this.$index)))*;
+                let armed = highest(self, ctx);
+                if ctx.is_due(armed, self.threshold()) {
+                    $(if ctx.armed($index, &self.$index) == armed {
+                        ctx.as_member($index, |ctx| run_part(&mut self.$index, ctx, |member, ctx| ctx.cross($index, member)));
+                    } else)* {}
+                }
+                ctx.call_again_at(highest(self, ctx));
+            }
+
+            #[inline]
+            fn react(&mut self, ctx: &mut Ctx<'_, R>, event: &Event<R>) -> impl Ran {
+                $(if Wants::of(&self.$index).any_of(Wants::EVENTS) {
+                    forward(&mut self.$index, $index, ctx, |member, ctx| hear(member, ctx, event));
+                })*
+            }
+        }
+    };
+}
+
+for_tuples!(tuple_controller);
+
+/// Every entity has room for the largest controller, so box one that is much larger than the rest.
+/// Cloning the battle then allocates.
+impl<R: Rules, C: Controller<R>> Controller<R> for Box<C> {
+    #[inline]
+    fn hears(&self) -> Listens {
+        C::hears(self)
+    }
+
+    #[inline]
+    fn __wants(&self, _: Seal) -> Wants {
+        Wants::of::<R, C>(self)
+    }
+
+    #[inline]
+    fn threshold(&self) -> Option<Ratio> {
+        C::threshold(self)
+    }
+
+    #[inline]
+    fn check(&self, battle: &Battle<R>) -> Result<(), Invalid> {
+        C::check(self, battle)
+    }
+
+    fn caption(&self, telegraph: R::Telegraph) -> Option<Caption<'_>> {
+        C::caption(self, telegraph)
+    }
+
+    fn before_preview(&self, ctx: &mut Ctx<'_, R>, intent: Intent<R>) {
+        C::before_preview(self, ctx, intent);
+    }
+
+    #[inline]
+    fn start(&mut self, ctx: &mut Ctx<'_, R>) {
+        C::start(self, ctx);
+    }
+
+    #[inline]
+    fn plan(&mut self, ctx: &mut Ctx<'_, R>) -> Choice<R> {
+        C::plan(self, ctx)
+    }
+
+    #[inline]
+    fn turn_start(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
+        C::turn_start(self, ctx);
+    }
+
+    #[inline]
+    fn act(&mut self, ctx: &mut Ctx<'_, R>) -> Choice<R> {
+        C::act(self, ctx)
+    }
+
+    #[inline]
+    fn answer(&mut self, ctx: &mut Ctx<'_, R>, question: R::Question) -> Choice<R> {
+        C::answer(self, ctx, question)
+    }
+
+    #[inline]
+    fn perform(&mut self, ctx: &mut Ctx<'_, R>) {
+        C::perform(self, ctx);
+    }
+
+    #[inline]
+    fn turn_end(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
+        C::turn_end(self, ctx);
+    }
+
+    #[inline]
+    fn crossed(&mut self, ctx: &mut Ctx<'_, R>) {
+        C::crossed(self, ctx);
+    }
+
+    #[inline]
+    fn react(&mut self, ctx: &mut Ctx<'_, R>, event: &Event<R>) -> impl Ran {
+        C::react(self, ctx, event);
+    }
+}
+
+/// Runs a hook of a mechanic that is part of a larger controller.
+#[inline(always)]
+pub(crate) fn run_part<R: Rules, C: Controller<R>, T>(
+    part: &mut C,
+    ctx: &mut Ctx<'_, R>,
+    hook: impl FnOnce(&mut C, &mut Ctx<'_, R>) -> T,
+) -> T {
+    let (before, threshold) = (Wants::of(part), part.threshold());
+    let output = hook(part, ctx);
+    if Wants::of(part) != before {
+        ctx.change_wants(before, Wants::of(part));
+    }
+    if part.threshold() != threshold {
+        ctx.change_threshold(part.threshold());
+    }
+    output
+}
+
+/// Hands `event` to a mechanic that is part of a larger controller, if it hears it.
+#[inline(always)]
+pub(crate) fn hear<R: Rules>(
+    part: &mut impl Controller<R>,
+    ctx: &mut Ctx<'_, R>,
+    event: &Event<R>,
+) {
+    let Some(wanted) = ctx.wanted_for(event) else { return };
+    if Wants::of(part).any_of(wanted) && ctx.earlier_wants().is_none_or(|it| it.any_of(wanted)) {
+        part.react(ctx, event);
+    }
+}

@@ -1,4 +1,0 @@
-//! Events, and where they go.
-
-pub(crate) mod event;
-pub(crate) mod sink;

@@ -1,0 +1,132 @@
+use alloc::format;
+
+use crate::{Battle, Invalid, Name, Rules, Spawn, Stats};
+
+/// What a summoner brings. It clones without allocating, and lets an add be a summoner itself.
+///
+/// ```
+/// use miniboss::*;
+///
+/// let breeder = SummonerMiniboss::default().adds(Recipe::registered("spore"));
+/// let spore = Spawn::new("Spore", Stats::new(5, 1, 0, 1)).controller(breeder);
+/// let hero = Spawn::new("Hero", Stats::new(60, 9, 4, 12));
+/// let battle = Setup::new(Stock, [hero], [spore.clone()]).recipe("spore", spore).start()?;
+/// # Ok::<(), SetupError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "Form", into = "Form")
+)]
+pub struct Recipe {
+    /// The add's name, or without `stats` the key that it is registered under.
+    name: Name,
+    stats: Option<Stats>,
+}
+
+const SKELETON: (&str, Stats) = ("Skeleton", Stats::new(10, 3, 0, 5));
+
+impl Recipe {
+    /// An add with no statuses, that takes the default action.
+    #[inline]
+    pub fn plain(name: impl Into<Name>, stats: Stats) -> Self {
+        Self { name: name.into(), stats: Some(stats) }
+    }
+
+    /// Any spawn, by the key that it has in [`Setup::recipe`](crate::Setup::recipe).
+    pub fn registered(key: impl Into<Name>) -> Self {
+        Self { name: key.into(), stats: None }
+    }
+
+    /// The add. `None` only for a key that the battle lacks, which `check` rules out.
+    #[inline]
+    pub fn spawn<R: Rules>(&self, battle: &Battle<R>) -> Option<Spawn<R>> {
+        match self.stats {
+            Some(stats) => Some(Spawn::new(self.name.clone(), stats)),
+            None => battle.recipe(&self.name).cloned(),
+        }
+    }
+
+    /// For a summoner's [`Controller::check`](crate::Controller::check).
+    ///
+    /// # Errors
+    ///
+    /// If max HP is 0, or the key is not registered.
+    #[inline]
+    pub fn check<R: Rules>(&self, battle: &Battle<R>) -> Result<(), Invalid> {
+        match self.stats {
+            Some(stats) => Invalid::if_zero("adds.max_hp", stats.max_hp),
+            None if battle.recipe(&self.name).is_some() => Ok(()),
+            None => Err(self.unregistered()),
+        }
+    }
+
+    #[cold]
+    fn unregistered(&self) -> Invalid {
+        let problem = format!("is \"{:.80}\", which is not registered", self.name);
+        Invalid::Value { field: "adds.recipe", problem }
+    }
+}
+
+/// A Skeleton (10/3/0/5).
+impl Default for Recipe {
+    #[inline]
+    fn default() -> Self {
+        Self::plain(SKELETON.0, SKELETON.1)
+    }
+}
+
+/// Flat, so that each figure that a file leaves out is the Skeleton's.
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = r#"`adds` to be a table, such as { recipe = "imp" } or { name = "Rat", max_hp = 4 }"#
+)]
+struct Form {
+    recipe: Option<Name>,
+    name: Name,
+    #[serde(deserialize_with = "crate::codec::max_hp")]
+    max_hp: u32,
+    #[serde(deserialize_with = "crate::codec::atk")]
+    atk: u32,
+    #[serde(deserialize_with = "crate::codec::def")]
+    def: u32,
+    #[serde(deserialize_with = "crate::codec::spd")]
+    spd: u32,
+}
+
+#[cfg(feature = "serde")]
+impl Default for Form {
+    fn default() -> Self {
+        Recipe::default().into()
+    }
+}
+
+#[cfg(feature = "serde")]
+impl From<Recipe> for Form {
+    fn from(Recipe { name, stats }: Recipe) -> Self {
+        let Stats { max_hp, atk, def, spd } = stats.unwrap_or(SKELETON.1);
+        let (recipe, name) =
+            if stats.is_some() { (None, name) } else { (Some(name), SKELETON.0.into()) };
+        Self { recipe, name, max_hp, atk, def, spd }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<Form> for Recipe {
+    type Error = &'static str;
+
+    fn try_from(Form { recipe, name, max_hp, atk, def, spd }: Form) -> Result<Self, Self::Error> {
+        let plain = Self::plain(name, Stats { max_hp, atk, def, spd });
+        match recipe {
+            None => Ok(plain),
+            Some(key) if plain == Self::default() => Ok(Self::registered(key)),
+            Some(_) => Err(
+                "`adds` takes either `recipe`, or `name` and stats: put the figures in the recipe itself",
+            ),
+        }
+    }
+}

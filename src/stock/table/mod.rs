@@ -1,0 +1,199 @@
+//! Move tables: a mechanic whose behaviour is data.
+//!
+//! ```text
+//! moves, deeds   what a designer wrote, key by key
+//! form           those keys in serde formats
+//! check          one move's keys, checked and turned into a row
+//! compile        the same for a whole table; `reach` finds moves that cannot come, and `slip` words errors
+//! row            one move in play: its conditions, its target and its deeds
+//! play           the controller: drawing, thinking again, and phases
+//! ```
+
+use alloc::{sync::Arc, vec::Vec};
+use core::{ops::Deref, ptr};
+
+#[cfg(feature = "serde")]
+use self::form::SavedProgress;
+use self::{compile::Compiled, play::Progress, row::Row};
+pub use self::{
+    deeds::{Amount, Deed, NoDeed, OwnDeed},
+    moves::{Move, Target},
+};
+use crate::{Caption, Listens, Name, Ratio, Rules};
+
+/// Declares a struct with an `Option` for each key that a designer may write. Nothing has a default
+/// yet, so that a key which has no effect can be reported.
+macro_rules! settings {
+    ($(#[$attribute:meta])* $visibility:vis struct $name:ident { $($key:ident: $value:ty,)* }) => {
+        $(#[$attribute])*
+        #[derive(Clone, Debug)]
+        #[cfg_attr(not(feature = "serde"), allow(dead_code))]
+        $visibility struct $name<R: crate::Rules, D = crate::moves::NoDeed> {
+            $(pub(in crate::stock::table) $key: Option<$value>,)*
+        }
+
+        impl<R: crate::Rules, D> $name<R, D> {
+            #[cfg_attr(not(feature = "serde"), allow(dead_code))]
+            pub(in crate::stock::table) const fn empty() -> Self {
+                Self { $($key: None,)* }
+            }
+        }
+
+        #[cfg(feature = "serde")]
+        crate::stock::table::form::keyed!($name { $($key)* });
+    };
+}
+
+mod check;
+mod compile;
+mod deeds;
+#[cfg(feature = "serde")]
+mod form;
+mod moves;
+mod play;
+mod reach;
+mod row;
+mod slip;
+
+#[cfg(not(feature = "serde"))]
+type SavedProgress = ();
+
+/// A mechanic that draws each next move from a list, and warns of it. It is built in Rust, or with the
+/// feature `serde` read from a file. `D` is the game's [own deeds](crate::moves::OwnDeed).
+///
+/// A slip in it is an error as the battle is set up. Clones share the moves, and a save holds them.
+///
+/// Guide: [A boss from a file](crate::guide::move_tables), and [in Rust](crate::guide::tables_in_rust).
+///
+/// ```
+/// use miniboss::{moves::*, *};
+///
+/// let table = MoveTable::new([
+///     Move::new("Brace").does(Deed::gain(Shield, 9, Lasts::Forever)),
+///     Move::new("Crush").warning("It raises both fists...").does(Deed::strike(32)),
+/// ]);
+/// let golem = Spawn::new("Golem", Stats::new(30, 0, 0, 1)).controller(table.sequence(["Brace", "Crush"]));
+/// let hero = Spawn::new("Hero", Stats::new(60, 10, 0, 9));
+///
+/// let mut log = CombatLog::new();
+/// Setup::new(Stock, [hero], [golem]).start()?.run(&mut log);
+/// assert!(log.to_string().contains("It raises both fists... (aimed at Hero)"));
+/// # Ok::<(), SetupError>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct MoveTable<R: Rules, D = NoDeed> {
+    table: Shared<Compiled<R, D>>,
+    /// Here the compiler can see that no hook changes it, which the engine would otherwise check.
+    hears: Listens,
+    progress: Progress,
+}
+
+settings! {
+    /// A whole table. Its own moves are its first phase.
+    struct Source {
+        opening: Vec<Name>,
+        sequence: Vec<Name>,
+        moves: Vec<Move<R, D>>,
+        phases: Vec<Phase<R, D>>,
+        progress: SavedProgress,
+    }
+}
+
+settings! {
+    struct Phase {
+        hp_below: Ratio,
+        opening: Vec<Name>,
+        sequence: Vec<Name>,
+        moves: Vec<Move<R, D>>,
+    }
+}
+
+impl<R: Rules, D: Clone> MoveTable<R, D> {
+    /// A table that draws among these moves by weight.
+    pub fn new(moves: impl IntoIterator<Item = Move<R, D>>) -> Self {
+        Self::of(Source { moves: Some(moves.into_iter().collect()), ..Source::empty() })
+    }
+
+    /// Steps that it goes through once, before its sequence or its draws by weight.
+    pub fn opening(self, steps: impl IntoIterator<Item: Into<Name>>) -> Self {
+        self.with(|source| source.opening = Some(steps.into_iter().map(Into::into).collect()))
+    }
+
+    /// Steps that it goes through over and over, one a turn. A step is a move's name, or several to draw
+    /// among, as in `"Bite or Claw"`.
+    pub fn sequence(self, steps: impl IntoIterator<Item: Into<Name>>) -> Self {
+        self.with(|source| source.sequence = Some(steps.into_iter().map(Into::into).collect()))
+    }
+
+    /// Changes to the table `then`, for good, once HP is at or below this share. Add phases from the
+    /// highest share to the lowest.
+    pub fn phase(self, hp_below: Ratio, then: Self) -> Self {
+        let Source { opening, sequence, moves, phases, .. } = then.table.source.clone();
+        let next = Phase { hp_below: Some(hp_below), opening, sequence, moves };
+        let added = [next].into_iter().chain(phases.into_iter().flatten());
+        self.with(|source| source.phases.get_or_insert_default().extend(added))
+    }
+
+    /// The name and the text of each move, phase by phase: what a translator needs.
+    pub fn captions(&self) -> impl Iterator<Item = Caption<'_>> {
+        self.table.phases.iter().flat_map(|phase| &phase.rows).map(Row::caption)
+    }
+
+    fn with(self, change: impl FnOnce(&mut Source<R, D>)) -> Self {
+        let mut source = self.table.source.clone();
+        change(&mut source);
+        Self::of(source)
+    }
+
+    fn of(source: Source<R, D>) -> Self {
+        let table = Shared(Some(Arc::new(Compiled::new(source))));
+        Self { hears: table.hears(), table, progress: Progress::default() }
+    }
+}
+
+impl<R: Rules, D> Clone for MoveTable<R, D> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { table: self.table.clone(), ..*self }
+    }
+
+    /// A search restores one position over and over, and its threads would contend for the count.
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        if !ptr::eq(&*self.table, &*source.table) {
+            self.table = source.table.clone();
+        }
+        (self.hears, self.progress) = (source.hears, source.progress);
+    }
+}
+
+/// An `Arc` that is dropped by value. The engine moves a controller out for each hook, and must drop it if
+/// the hook panics. A plain `Arc` would need its address for that, and so keep the table out of registers.
+#[derive(Debug)]
+struct Shared<T>(Option<Arc<T>>);
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        self.0.as_ref().expect("only `drop` takes it")
+    }
+}
+
+impl<T> Drop for Shared<T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        #[inline(never)]
+        fn release<T>(_: Option<Arc<T>>) {}
+
+        release(self.0.take());
+    }
+}

@@ -1,0 +1,383 @@
+//! A table as a controller: drawing the next move, thinking again as things change, and phases.
+
+use core::mem;
+
+use arrayvec::ArrayVec;
+
+use super::{
+    MoveTable, OwnDeed,
+    compile::{Lot, Rows, Step},
+    row::{Row, default_target, is_within},
+};
+use crate::{
+    Battle, Caption, Controller, Ctx, EntityId, Event, Intent, Invalid, Listens, Ran, Ratio, Rules,
+    limits::MAX_MOVES, stock::Telegraph,
+};
+
+/// How far a table has got. A move is its index in its phase.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Progress {
+    /// From 0.
+    pub phase: u8,
+    /// The turn that the next move is for, or 0 before the table starts.
+    pub turn: u32,
+    /// The battle's count of actions as the phase began or its entity came back, cut to 32 bits. A turn whose
+    /// action was over by then is not the next one.
+    pub since: u32,
+    pub step: u16,
+    pub next: Next,
+    /// The last move that it did, and how many times running.
+    pub last: u8,
+    pub run: u32,
+    /// The `once` bits of the moves that it has done.
+    pub used: u64,
+    /// The highest share of HP at which it has to think again, or 0% for none.
+    pub threshold: Ratio,
+}
+
+static_assertions::const_assert!(MAX_MOVES <= 1 << u8::BITS);
+
+/// The move that is drawn. If it has no claim, it was interrupted.
+///
+/// As an enum it would also hold the tag of the rules' controller, and each hook's move of the controller would
+/// be split around that into copies that overlap, which stall the processor.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Next(u16);
+
+impl Next {
+    /// It has done this turn's move, and draws as the turn ends.
+    pub const UNDRAWN: Self = Self(0);
+
+    /// `None` if no move could be drawn.
+    #[inline]
+    pub fn drawn(index: Option<u8>) -> Self {
+        Self(index.map_or(1, |index| u16::from(index) + 2))
+    }
+
+    #[inline]
+    pub fn index(self) -> Option<u8> {
+        self.0.checked_sub(2).map(|index| index as u8)
+    }
+}
+
+impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> MoveTable<R, D> {
+    /// Runs `play` on the present phase. A table with a slip has none.
+    #[inline(always)]
+    fn play(&mut self, play: impl FnOnce(&mut Play<'_, R, D>)) {
+        if let Some(phase) = self.table.phases.get(usize::from(self.progress.phase)) {
+            let mut copy = Play { phase, progress: self.progress };
+            play(&mut copy);
+            self.progress = copy.progress;
+        }
+    }
+
+    fn begin(&mut self, phase: u8, ctx: &mut Ctx<'_, R>) {
+        self.progress =
+            Progress { phase, turn: 1, since: ctx.actions() as u32, ..Progress::default() };
+        self.play(|play| {
+            play.watch_hp(ctx);
+            play.draw(ctx);
+        });
+    }
+}
+
+impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for MoveTable<R, D> {
+    #[inline]
+    fn hears(&self) -> Listens {
+        self.hears
+    }
+
+    #[inline]
+    fn threshold(&self) -> Option<Ratio> {
+        Some(self.progress.threshold).filter(|&share| share != Ratio::ZERO)
+    }
+
+    fn check(&self, battle: &Battle<R>) -> Result<(), Invalid> {
+        if R::Telegraph::from(Telegraph::Move(0)) == Telegraph::Move(1).into() {
+            let problem = "must keep what `Telegraph::Move` holds, or the moves of a table cannot be told apart";
+            return Err(Invalid::Value { field: "From<Telegraph>", problem: problem.into() });
+        }
+        self.table.check(battle)
+    }
+
+    fn caption(&self, telegraph: R::Telegraph) -> Option<Caption<'_>> {
+        let mut rows = self.table.phases.iter().flat_map(|phase| &phase.rows);
+        rows.find(|row| row.telegraph() == telegraph).map(Row::caption)
+    }
+
+    fn before_preview(&self, ctx: &mut Ctx<'_, R>, intent: Intent<R>) {
+        if let Some(index) = self.progress.next.index()
+            && let Some(phase) = self.table.phases.get(usize::from(self.progress.phase))
+            && let row = &phase.rows[usize::from(index)]
+            && row.telegraph() == intent.telegraph
+        {
+            row.prepare(intent, ctx);
+        }
+    }
+
+    fn start(&mut self, ctx: &mut Ctx<'_, R>) {
+        self.begin(0, ctx);
+    }
+
+    #[inline(always)]
+    fn perform(&mut self, ctx: &mut Ctx<'_, R>) {
+        self.play(
+            #[inline(always)]
+            |play| play.perform(ctx),
+        );
+    }
+
+    #[inline(always)]
+    fn turn_end(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
+        self.play(
+            #[inline(always)]
+            |play| play.end_turn(ctx),
+        );
+    }
+
+    fn crossed(&mut self, ctx: &mut Ctx<'_, R>) {
+        let phase = self.table.phases.get(usize::from(self.progress.phase));
+        if phase.is_some_and(|phase| phase.is_over(ctx.me())) {
+            ctx.enter_phase();
+            self.begin(self.progress.phase + 1, ctx);
+        } else {
+            self.play(|play| play.review(ctx));
+        }
+    }
+
+    fn react(&mut self, ctx: &mut Ctx<'_, R>, event: &Event<R>) -> impl Ran {
+        let is_own = event.entity() == Some(ctx.id());
+        let is_back = is_own && matches!(event, Event::Revived { .. } | Event::Recalled { .. });
+        let is_news = !(is_own && matches!(event, Event::Joined { .. }));
+        if is_news && self.progress.turn > 0 && ctx.me().is_up() {
+            self.play(|play| {
+                if is_back && !ctx.has_claim() { play.come_back(ctx) } else { play.review(ctx) }
+            });
+        }
+    }
+}
+
+/// One for each move of a step, which is 0 if that cannot come.
+type Weights = ArrayVec<u32, MAX_MOVES>;
+
+/// A step of one move leaves the dice alone.
+#[inline(always)]
+fn draw_lot<R: Rules>(step: &Step, weights: &[u32], ctx: &mut Ctx<'_, R>) -> Option<u8> {
+    let drawn = if let [weight] = *weights {
+        (weight > 0).then_some(0)
+    } else {
+        ctx.rolls().weighted(weights)
+    };
+    step.get(drawn?).map(|lot| lot.index)
+}
+
+struct Play<'a, R: Rules, D> {
+    phase: &'a Rows<R, D>,
+    progress: Progress,
+}
+
+impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
+    #[inline]
+    fn row(&self, index: u8) -> &'a Row<R, D> {
+        &self.phase.rows[usize::from(index)]
+    }
+
+    /// `first` is the default target.
+    #[inline(always)]
+    fn can_come(&self, index: u8, first: Option<EntityId>, ctx: &Ctx<'_, R>) -> bool {
+        let (row, progress) = (self.row(index), &self.progress);
+        (index != progress.last || progress.run < row.max_in_a_row)
+            && progress.used & row.once == 0
+            && row.fits_hp(ctx.me())
+            && ((row.is_plain && first.is_some()) || row.is_open(progress.turn, first, ctx))
+    }
+
+    /// The first urgent move that can come, of those before the row `limit`.
+    #[inline(never)]
+    fn urgent(&self, limit: usize, first: Option<EntityId>, ctx: &Ctx<'_, R>) -> Option<u8> {
+        let mut earlier =
+            self.phase.urgent.iter().copied().take_while(|&index| usize::from(index) < limit);
+        earlier.find(|&index| self.can_come(index, first, ctx))
+    }
+
+    /// Runs what is not inlined on a copy. The usual turn then keeps its progress in registers, where
+    /// otherwise the processor would stall on copying fields that it has just written.
+    #[inline(always)]
+    fn aside(&mut self, rare: impl FnOnce(&mut Self)) {
+        let mut copy = Self { ..*self };
+        rare(&mut copy);
+        self.progress = copy.progress;
+    }
+
+    /// A phase that is about to end warns of nothing.
+    #[inline(never)]
+    fn draw(&mut self, ctx: &mut Ctx<'_, R>) {
+        if !self.phase.is_over(ctx.me()) {
+            self.draw_inline(ctx);
+        }
+    }
+
+    #[inline(always)]
+    fn draw_inline(&mut self, ctx: &mut Ctx<'_, R>) {
+        let step = &self.phase.steps[usize::from(self.progress.step)];
+        let first = default_target(ctx);
+        // HP is above the threshold, and a fall to that brings a review.
+        let is_calm = self.progress.threshold >= self.phase.urgent_below
+            || self.phase.urgent_once.is_some_and(|bits| bits & !self.progress.used == 0);
+        let urgent = if is_calm { None } else { Self { ..*self }.urgent(MAX_MOVES, first, ctx) };
+        let drawn = match urgent {
+            None => self.draw_among(step, first, ctx),
+            urgent => urgent,
+        };
+        self.choose(drawn, first, ctx);
+    }
+
+    /// The sudden moves share one lot, under the first of them, so that the battle's state holds no secret.
+    #[inline(always)]
+    fn draw_among(&self, step: &Step, first: Option<EntityId>, ctx: &mut Ctx<'_, R>) -> Option<u8> {
+        let (mut weights, Progress { last, run, .. }) = (Weights::new(), self.progress);
+        let is_worn = run > 0 && run >= self.row(last).max_in_a_row;
+        let mut first_sudden = None;
+        for lot in step {
+            if lot.is_free && first.is_some() {
+                // A branch here would be as hard to predict as the last draw.
+                weights.push(lot.weight * u32::from((lot.index != last) | !is_worn));
+            } else if !self.can_come(lot.index, first, ctx) {
+                weights.push(0);
+            } else if self.row(lot.index).is_sudden {
+                let at = *first_sudden.get_or_insert(weights.len());
+                weights.push(0);
+                weights[at] = weights[at].saturating_add(lot.weight);
+            } else {
+                weights.push(lot.weight);
+            }
+        }
+        draw_lot(step, &weights, ctx)
+    }
+
+    /// Settles which of the sudden moves comes, now that their lot was drawn.
+    #[inline(never)]
+    fn reveal(&self, ctx: &mut Ctx<'_, R>) -> Option<u8> {
+        let step = &self.phase.steps[usize::from(self.progress.step)];
+        let is_open = |lot: &Lot| {
+            self.row(lot.index).is_sudden && self.can_come(lot.index, default_target(ctx), ctx)
+        };
+        let weights: Weights =
+            step.iter().map(|lot| lot.weight * u32::from(is_open(lot))).collect();
+        draw_lot(step, &weights, ctx)
+    }
+
+    #[inline(always)]
+    fn choose(&mut self, drawn: Option<u8>, first: Option<EntityId>, ctx: &mut Ctx<'_, R>) {
+        self.progress.next = Next::drawn(drawn);
+        match drawn.map(|index| self.row(index)) {
+            None => ctx.cancel_claim(),
+            Some(row) if row.is_sudden => ctx.claim(),
+            Some(row) => {
+                let intent = row.intent(first, ctx);
+                ctx.announce(intent);
+            }
+        }
+    }
+
+    /// Sets the threshold to the next share of HP at which a condition changes, or the phase ends.
+    #[inline]
+    fn watch_hp(&mut self, ctx: &Ctx<'_, R>) {
+        let ahead = self.phase.hp_marks.iter().find(|&&share| !is_within(ctx.me(), share));
+        self.progress.threshold =
+            ahead.map_or(self.phase.ends_at, |&share| share.max(self.phase.ends_at));
+    }
+
+    /// Puts an urgent move in place of the one that is drawn, or another if its conditions have lapsed. One
+    /// whose power has changed with ATK is announced again.
+    #[inline(never)]
+    fn review(&mut self, ctx: &mut Ctx<'_, R>) {
+        self.watch_hp(ctx);
+        if self.progress.next == Next::UNDRAWN || self.phase.is_over(ctx.me()) {
+            return;
+        }
+        let drawn = self.progress.next.index();
+        let rank = drawn.filter(|&index| self.row(index).is_urgent).map_or(MAX_MOVES, usize::from);
+        let first = default_target(ctx);
+        if let urgent @ Some(_) = self.urgent(rank, first, ctx) {
+            return self.choose(urgent, first, ctx);
+        }
+        let Some(row) = drawn.filter(|_| ctx.has_claim()).map(|index| self.row(index)) else {
+            return;
+        };
+        // Another mechanic's move may be announced ahead of this one.
+        let intent = ctx.me().intent().filter(|intent| intent.telegraph == row.telegraph());
+        let has_target = match intent.and_then(|intent| intent.target) {
+            Some(target) => row.can_stay_on(target, ctx),
+            None => row.has_target(first, ctx),
+        };
+        if !(has_target && row.fits_hp(ctx.me()) && row.conditions_hold(ctx)) {
+            self.draw(ctx);
+        } else if let (Some(intent), Some(blows)) = (intent, row.strike)
+            && blows.strike(ctx.me()) != intent.strike
+        {
+            ctx.announce(intent.strikes(blows.strike(ctx.me()), blows.times));
+        }
+    }
+
+    #[inline(always)]
+    fn perform(&mut self, ctx: &mut Ctx<'_, R>) {
+        let Some(mut index) = mem::take(&mut self.progress.next).index() else { return };
+        let mut row = self.row(index);
+        if !row.is_urgent {
+            if row.is_sudden {
+                index = Self { ..*self }.reveal(ctx).unwrap_or(index);
+                row = self.row(index);
+            }
+            self.next_step();
+        }
+        let progress = &mut self.progress;
+        progress.run = if index == progress.last { progress.run.saturating_add(1) } else { 1 };
+        (progress.last, progress.used) = (index, progress.used | row.once);
+        row.perform(ctx);
+    }
+
+    #[inline(always)]
+    fn next_step(&mut self) {
+        let next = self.progress.step + 1;
+        self.progress.step =
+            if usize::from(next) == self.phase.steps.len() { self.phase.repeat_from } else { next };
+    }
+
+    #[inline(always)]
+    fn end_turn(&mut self, ctx: &mut Ctx<'_, R>) {
+        if self.progress.next != Next::UNDRAWN {
+            return self.aside(|play| play.end_idle_turn(ctx));
+        }
+        self.progress.turn = self.progress.turn.saturating_add(1);
+        self.draw_inline(ctx);
+    }
+
+    /// Ends a turn in which it did no move.
+    #[inline(never)]
+    fn end_idle_turn(&mut self, ctx: &mut Ctx<'_, R>) {
+        if self.progress.since == ctx.actions() as u32 {
+            return;
+        }
+        self.progress.turn = self.progress.turn.saturating_add(1);
+        // Another mechanic had the action, or the turn was cut short.
+        if ctx.has_claim() {
+            return self.review(ctx);
+        }
+        // It had none, or lost it. An urgent one takes no step of the sequence.
+        if self.progress.next.index().is_none_or(|index| !self.row(index).is_urgent) {
+            self.next_step();
+        }
+        (self.progress.last, self.progress.run) = (0, 0);
+        self.draw(ctx);
+    }
+
+    /// Its claim went as it fell or was benched. If that was in its turn, the turn had no end.
+    fn come_back(&mut self, ctx: &mut Ctx<'_, R>) {
+        let had_acted = self.progress.next == Next::UNDRAWN;
+        self.progress.turn = self.progress.turn.saturating_add(had_acted.into());
+        self.progress.since = ctx.actions() as u32;
+        self.watch_hp(ctx);
+        self.draw(ctx);
+    }
+}
