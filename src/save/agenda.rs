@@ -13,8 +13,8 @@ use super::{
 use crate::{
     Action, Battle, Entity, EntityId, Ratio,
     battle::{
-        order::{Agenda, Booking, Entry, Planner, Plans, Schedule, TurnCost},
-        state::{Lifecycle, Maybe},
+        order::{Agenda, Booking, Entry, Planner, Plans, Schedule, TurnCost, TurnOrder},
+        state::Lifecycle,
     },
     codec::{self, at_most, cbor::brief},
     effects::Named,
@@ -79,10 +79,10 @@ pub(super) struct Carry {
 /// Those that are not 0, in joining order.
 #[inline]
 pub(super) fn carries<R: Savable>(battle: &Battle<R>) -> impl Iterator<Item = Carry> + Clone {
-    battle.agenda.get().into_iter().flat_map(|agenda| {
+    battle.order.agenda().into_iter().flat_map(|agenda| {
         let carry = |(at, entity): (usize, &Entity<R>)| Carry {
             id: entity.id(),
-            carry: agenda.entry(at).carry,
+            carry: agenda.queue.entry(at).carry,
         };
         battle.roster.all().iter().enumerate().map(carry).filter(|one| one.carry != 0)
     })
@@ -91,7 +91,7 @@ pub(super) fn carries<R: Savable>(battle: &Battle<R>) -> impl Iterator<Item = Ca
 /// A battle's agenda as it is written.
 #[inline]
 pub(super) fn of<R: Savable>(battle: &Battle<R>) -> Option<impl Serialize> {
-    let (agenda, stage) = (battle.agenda.get()?, battle.clock.lifecycle);
+    let (agenda, stage) = (battle.order.agenda()?, battle.clock.lifecycle);
     let entries = battle.roster.all().iter().enumerate();
     Some(AgendaForm {
         schedule: R::Schedule::NAME,
@@ -110,8 +110,8 @@ impl<R: Savable> EntryForm<R> {
     /// `None` if there is nothing to say.
     fn of(agenda: &Agenda<R>, at: usize, id: EntityId) -> Option<Self> {
         let entry @ Entry { shift, is_delayed: delayed, planned_by, plan, .. } =
-            Entry { carry: 0, missed_plan: false, ..agenda.entry(at) };
-        let due = agenda.queue().booking(at).map(|booking| BookingForm {
+            Entry { carry: 0, missed_plan: false, ..agenda.queue.entry(at) };
+        let due = agenda.queue.booking(at).map(|booking| BookingForm {
             tick: booking.tick(),
             priority: booking.priority(),
             spd: booking.spd(),
@@ -153,17 +153,17 @@ impl<R: Savable> AgendaForm<String, Entries<R>> {
     /// Fills in the agenda of a battle that has all else.
     pub fn restore(self, carries: &[Carry], battle: &mut Battle<R>) -> Checked {
         self.check(battle)?;
-        let Some(agenda) = battle.agenda.get_mut() else { return Ok(()) };
+        let Some(agenda) = battle.order.agenda_mut() else { return Ok(()) };
         (agenda.now, agenda.planner) = (self.tick, self.planner);
         agenda.cost = TurnCost { earlier: self.spent, present: self.cost };
         agenda.is_open = self.stage != Lifecycle::NotStarted;
-        agenda.fit(&battle.roster);
+
         for EntryForm { id, due, shift, planned_by, plan } in self.entries.0 {
             let at =
                 battle.roster.find_up(id).ok_or("only those who are up have a turn to come")?;
             let is_delayed = due.is_some_and(|due| due.delayed);
             let booking = due.map(|due| Booking::new(due.tick, due.priority, due.spd));
-            agenda.reset(
+            agenda.queue.set(
                 at,
                 booking,
                 Entry { shift, is_delayed, planned_by, plan, ..Entry::default() },
@@ -173,7 +173,11 @@ impl<R: Savable> AgendaForm<String, Entries<R>> {
             let at =
                 battle.roster.find_up(id).filter(|_| self.stage.is_open() && !agenda.has_old_waits);
             let at = at.ok_or("only those who are up in an open battle carry a wait")?;
-            agenda.reset(at, agenda.queue().booking(at), Entry { carry, ..agenda.entry(at) });
+            agenda.queue.set(
+                at,
+                agenda.queue.booking(at),
+                Entry { carry, ..agenda.queue.entry(at) },
+            );
         }
         require(
             self.planner
@@ -186,7 +190,7 @@ impl<R: Savable> AgendaForm<String, Entries<R>> {
         let [first, last] = [1, 0].map(|back| battle.round().saturating_sub(back));
         let round = Battle::<R>::last_tick(first)..=Battle::<R>::last_tick(last);
         require(round.contains(&self.tick), "the tick is in the round")?;
-        require(battle.order.waiting(&battle.roster).next().is_none(), "a schedule has the order")?;
+
         require(
             self.stage == Lifecycle::Prompt || (self.spent == Ratio::ZERO && self.cost.is_none()),
             "only an open turn has a cost",

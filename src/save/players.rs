@@ -46,11 +46,9 @@ pub(super) struct Ids(#[serde(deserialize_with = "at_most::<MAX_LIVING, _, _>")]
 /// A checksum leaves the missed plans out. Most come to nothing, and a replay of 0.1 has none in its sums.
 #[inline]
 pub(super) fn of<R: Savable>(battle: &Battle<R>, is_summed: bool) -> Option<impl Serialize> {
-    let agenda = battle.agenda.get().filter(|_| Battle::<R>::PLANS_ROUNDS && !is_summed);
-    let missed_plans = agenda.into_iter().flat_map(|agenda| {
-        let everyone = battle.roster.all().iter().enumerate();
-        everyone.filter(|&(at, _)| agenda.entry(at).missed_plan).map(|(_, entity)| entity.id())
-    });
+    let everyone = if Battle::<R>::PLANS_ROUNDS && !is_summed { battle.roster.all() } else { &[] };
+    let missed = everyone.iter().enumerate().filter(|&(at, _)| battle.entry(at).missed_plan);
+    let missed_plans = missed.map(|(_, entity)| entity.id());
     let (questions, viewer) = (battle.asked(), battle.viewer);
     let is_needed =
         !questions.is_empty() || viewer.is_some() || missed_plans.clone().next().is_some();
@@ -80,10 +78,8 @@ impl<R: Savable> PlayersForm<R> {
         for id in self.missed_plans.0 {
             let is_planned = Battle::<R>::PLANS_ROUNDS && battle.clock.lifecycle.is_open();
             let at = battle.roster.find_up(id).filter(|_| is_planned);
-            let (at, agenda) = at
-                .zip(battle.agenda.get_mut())
-                .ok_or("only those who are up in a planned round miss a plan")?;
-            agenda.set_missed_plan(at, true);
+            let entry = at.and_then(|at| battle.entry_mut(at));
+            entry.ok_or("only those who are up in a planned round miss a plan")?.missed_plan = true;
         }
         Ok(())
     }

@@ -16,7 +16,10 @@ use super::{
 };
 use crate::{
     Battle, Outcome,
-    battle::state::{Fired, Lifecycle, Maybe},
+    battle::{
+        order::TurnOrder,
+        state::{Fired, Lifecycle},
+    },
 };
 
 #[derive(Serialize, Deserialize)]
@@ -89,7 +92,7 @@ fn extended<R: Savable, Players>(
         (battle.clock.lifecycle, agenda::of(battle), battle.roster.fired.all());
     let carries = agenda::carries(battle);
     let has_old_waits =
-        !is_summed && battle.agenda.get().is_some_and(|agenda| agenda.has_old_waits);
+        !is_summed && battle.order.agenda().is_some_and(|agenda| agenda.has_old_waits);
     if fired.is_empty() && carries.clone().next().is_none() {
         return plain(lifecycle, agenda, has_old_waits);
     }

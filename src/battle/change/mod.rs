@@ -8,6 +8,7 @@ mod presence;
 mod statuses;
 mod strikes;
 mod thresholds;
+mod turns;
 
 pub(crate) use self::{
     ctx::{Buffer, Call, HookEvents},

@@ -1,163 +1,152 @@
-//! Booking turns as the schedule says, and what actions cost.
+//! When a turn is under a schedule: asking the schedule, what actions cost, and delays.
 //!
-//! Booking reports nothing and calls no hook, so a forecast does the same on a copy. Under the
-//! default rounds, all of this does nothing.
+//! Booking is part of every turn, so its parts are forced inline.
 
 use core::mem;
 
-use super::{Booking, Entry, Planner, Schedule, When, agenda::TurnCost};
+use super::{
+    Agenda, Due, Schedule, TurnOrder, When, agenda::Entry, plans::Unasked, queue::Booking,
+    schedule::Wait,
+};
 use crate::{
     battle::{
-        Event,
-        change::Ctx,
         rules::Rules,
-        state::{Action, Battle, EntityId, Maybe, Turn, TurnPart},
+        state::{Action, Battle, Ruling},
     },
+    hint::rare,
     ratio::Ratio,
 };
 
-/// Booking.
 impl<R: Rules> Battle<R> {
+    #[inline]
+    pub(crate) fn last_tick(round: u32) -> u64 {
+        u64::from(R::Schedule::TICKS.max(1)) * u64::from(round)
+    }
+
+    /// The last booking that this round can have. Round 0 has no turns.
+    #[inline]
+    pub(super) fn last_booking_of_round(&self) -> Option<Booking> {
+        (self.round() > 0).then(|| Booking::end_of(Self::last_tick(self.round())))
+    }
+
     #[inline(always)]
-    fn book(&mut self, at: usize, when: When<R>) {
-        if Self::SCHEDULED
-            && let Some(due) = self.ask_due(at, when)
-            && let Some(agenda) = self.agenda.get_mut()
+    pub(super) fn ask_due(&self, at: usize, when: When<R>) -> Option<Due> {
+        self.rulings.ask(Ruling::Due, || R::Schedule::due(&self.roster[at], when, self))?
+    }
+
+    /// Asks the schedule when an entity is due, and books that in place of any turn that it had.
+    #[inline(always)]
+    pub(super) fn book(&mut self, at: usize, when: When<R>) {
+        if let Some(due) = self.ask_due(at, when)
+            && let Some(agenda) = self.order.agenda_mut()
         {
             let priority = due.priority.saturating_add_unsigned(self.dice.roll(due.roll));
-            agenda.book(at, due.wait, priority, self.roster[at].spd());
-        }
-    }
-
-    /// Books those who came in this step, or after the start hooks everyone, in joining order.
-    #[inline]
-    pub(crate) fn book_arrivals(&mut self) {
-        let Some(agenda) = self.agenda.get_mut() else { return };
-        if !agenda.is_open {
-            agenda.fit(&self.roster);
-            agenda.arrivals.clear();
-            self.for_living(|battle, at| battle.book(at, When::Entered));
-            if let Some(agenda) = self.agenda.get_mut() {
-                agenda.is_open = true;
-            }
-        } else if !agenda.arrivals.is_empty() {
-            let mut arrivals = mem::take(&mut agenda.arrivals);
-            arrivals.sort_unstable();
-            arrivals.dedup();
-            arrivals.retain(|&mut at| self.roster[at].is_up());
-            arrivals.into_iter().for_each(|at| self.book(at, When::Entered));
-        }
-    }
-
-    /// Moves time on to the end of the round, in which no turn is left.
-    #[inline]
-    pub(crate) fn run_out_round(&mut self) {
-        if let Some(agenda) = self.agenda.get_mut() {
-            agenda.now = Self::last_tick(self.clock.round);
-        }
-    }
-
-    /// Books for the round that has just begun, and drops the plans that are left from the last.
-    #[inline]
-    pub(crate) fn book_round(&mut self) {
-        self.for_living(|battle, at| {
-            battle.drop_plan(at);
-            battle.book(at, When::Round(battle.round()));
-        });
-    }
-
-    /// Books again for those who have a plan and are due by `last`, and notes who has missed the chance.
-    pub(crate) fn book_plans(&mut self, last: Booking) {
-        let (mut from, mut has_players) = (0, None);
-        while let Some(agenda) = self.agenda.get()
-            && let Some(at) = agenda.queue().next(from, last)
-        {
-            let Entry { plan, planned_by, .. } = agenda.entry(at);
-            if let Some(plan) = plan {
-                self.book(at, When::Planned(plan));
-            } else if planned_by != Some(Planner::Controller) && self.roster[at].has_controller() {
-                let rivals = self.roster[at].side().opposite();
-                let is_missed =
-                    has_players.get_or_insert_with(|| self.sides_with_players())[rivals as usize];
-                if let Some(agenda) = self.agenda.get_mut() {
-                    agenda.set_missed_plan(at, is_missed);
-                }
-            }
-            from = at + 1;
-        }
-    }
-
-    /// Gives the entity `at` the turn that it has booked.
-    #[inline]
-    pub(crate) fn begin_booked_turn(&mut self, at: usize) {
-        if let Some(agenda) = self.agenda.get_mut() {
-            agenda.begin_turn(at);
-            self.roster[at].seat.take();
-        }
-    }
-
-    /// Whose turn it is, unless it has gone meanwhile or its next is already booked.
-    #[inline(always)]
-    pub(crate) fn unbooked_actor(&self) -> Option<usize> {
-        let turn = self.clock.turn.filter(|turn| turn.part != TurnPart::Booked)?;
-        self.roster.locate(turn.entity).filter(|(_, actor)| actor.seat.in_order()).map(|(at, _)| at)
-    }
-
-    /// Closes the turn in progress and books its entity's next, unless it has gone meanwhile.
-    #[inline(always)]
-    pub(crate) fn end_booked_turn(&mut self) {
-        let Some(agenda) = self.agenda.get_mut() else { return };
-        let (cost, tick) = (mem::take(&mut agenda.cost).total(), agenda.now);
-        let actor = self.unbooked_actor();
-        self.clock.turn = None;
-        if let Some(at) = actor {
-            self.drop_plan(at);
-            self.book(at, When::TurnEnded { cost, tick });
-        }
-    }
-
-    /// Books the next turn before durations count down, so that a status of one turn bears on one wait.
-    #[inline]
-    pub(crate) fn book_before_countdown(&mut self) {
-        if self.agenda.get().is_some_and(|agenda| !agenda.has_old_waits)
-            && let Some(turn) = self.clock.turn
-        {
-            self.end_booked_turn();
-            self.clock.turn = Some(Turn { part: TurnPart::Booked, ..turn });
-        }
-    }
-
-    #[inline]
-    pub(crate) fn note_may_plan(&mut self, at: usize) {
-        if let Some(agenda) = self.agenda.get_mut().filter(|_| Self::PLANS_TURNS) {
-            agenda.note_may_plan(at, &self.roster[at]);
-        }
-    }
-
-    #[inline]
-    fn drop_plan(&mut self, at: usize) {
-        if let Some(agenda) = self.agenda.get_mut().filter(|_| Self::PLANS) {
-            agenda.set_plan(at, None, None);
-            agenda.set_missed_plan(at, false);
-        }
-    }
-
-    #[inline]
-    pub(crate) fn for_living(&mut self, mut visit: impl FnMut(&mut Self, usize)) {
-        let mut from = 0;
-        while let Some(at) = self.roster.next_up(from) {
-            visit(self, at);
-            from = at + 1;
+            let (start, spd) = (agenda.start_of_wait(), self.roster[at].spd());
+            agenda.queue.update(at, |old, entry| {
+                Some(Booking::new(start.after(due.wait, old, entry), priority, spd))
+            });
         }
     }
 }
 
-/// Costs.
+/// What a wait is counted from: the part of the agenda that is read while its queue is being changed.
+#[derive(Clone, Copy)]
+pub(super) struct StartOfWait {
+    now: u64,
+    is_open: bool,
+    carries: bool,
+}
+
+impl<R: Rules> Agenda<R> {
+    #[inline(always)]
+    pub(super) fn start_of_wait(&self) -> StartOfWait {
+        StartOfWait { now: self.now, is_open: self.is_open, carries: !self.has_old_waits }
+    }
+}
+
+impl StartOfWait {
+    /// The tick on which `wait` ends for an entity that had the booking `old`. It uses up the carry and the
+    /// delay that `entry` kept for that wait.
+    #[inline(always)]
+    pub fn after<R: Rules>(self, wait: Wait, old: Option<Booking>, entry: &mut Entry<R>) -> u64 {
+        let (ticks, carry) = wait.ticks(entry.carry);
+        entry.carry = if self.carries { carry } else { 0 };
+        // Rounds and their ticks are 32 bits each, which leaves room for a wait.
+        let tick = self.now + u64::from(ticks.max(self.is_open.into()));
+        if let Some(delayed) = old.filter(|_| entry.is_delayed) {
+            rare();
+            tick.max(delayed.tick())
+        } else if entry.shift != 0 {
+            rare();
+            entry.is_delayed = entry.shift > 0;
+            shifted(tick, mem::take(&mut entry.shift), self.now)
+        } else {
+            tick
+        }
+    }
+}
+
+/// Hastening stops at the tick after `now`, so that time always moves on.
+#[inline]
+fn shifted(tick: u64, by: i64, now: u64) -> u64 {
+    tick.saturating_add_signed(by).max(tick.min(now + 1)).min(Booking::LAST_TICK)
+}
+
+/// Moving turns. Under the default rounds these do nothing.
+impl<R: Rules> Battle<R> {
+    /// Moves an entity's booking, or else its next. Returns by how many ticks, if there are ticks.
+    pub(crate) fn delay_turn(&mut self, at: usize, mut ticks: i32) -> Option<i32> {
+        let agenda = self.order.agenda_mut()?;
+        agenda.queue.update(at, |old, entry| {
+            let Some(old) = old else {
+                entry.shift = entry.shift.saturating_add(ticks.into());
+                return None;
+            };
+            let tick = shifted(old.tick(), ticks.into(), agenda.now);
+            entry.is_delayed |= ticks > 0;
+            ticks = tick.wrapping_sub(old.tick()) as i32;
+            Some(old.moved_to(tick))
+        });
+        Some(ticks)
+    }
+
+    /// Moves the time on by some rounds, and every booking with it.
+    pub(crate) fn skip_time(&mut self, rounds: u32) {
+        let (Some(agenda), ticks) = (self.order.agenda_mut(), Self::last_tick(rounds)) else {
+            return;
+        };
+        (agenda.now, agenda.unasked) = (agenda.now + ticks, Unasked::UNKNOWN);
+        for at in 0..agenda.queue.len() {
+            agenda.queue.update(at, |old, _| {
+                Some(old?.moved_to(old?.tick().saturating_add(ticks).min(Booking::LAST_TICK)))
+            });
+        }
+    }
+}
+
+/// What the turn in progress costs so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct TurnCost {
+    /// The actions before the present one.
+    pub earlier: Ratio,
+    /// `None` until the game has said.
+    pub present: Option<Ratio>,
+}
+
+impl TurnCost {
+    #[inline]
+    pub fn total(self) -> Ratio {
+        let present = self.present.unwrap_or(Ratio::ONE).basis_points();
+        Ratio::from_basis_points(self.earlier.basis_points().saturating_add(present))
+    }
+}
+
+/// Costs. The default rounds have none.
 impl<R: Rules> Battle<R> {
     /// Asks the schedule what the action about to be performed costs, unless a hook has said.
     #[inline(always)]
     pub(crate) fn charge(&mut self, at: usize, action: Action<R>) {
-        if self.agenda.get().is_some_and(|agenda| agenda.cost.present.is_none()) {
+        if self.order.agenda().is_some_and(|agenda| agenda.cost.present.is_none()) {
             self.set_present_cost(Some(R::Schedule::cost(&self.roster[at], action, self)));
         }
     }
@@ -165,7 +154,7 @@ impl<R: Rules> Battle<R> {
     /// Adds the present action to the turn's cost, as another begins.
     #[inline]
     pub(crate) fn close_cost(&mut self) {
-        if let Some(agenda) = self.agenda.get_mut() {
+        if let Some(agenda) = self.order.agenda_mut() {
             agenda.cost = TurnCost { earlier: agenda.cost.total(), present: None };
         }
     }
@@ -173,38 +162,6 @@ impl<R: Rules> Battle<R> {
     /// Returns whether there are costs.
     #[inline]
     pub(crate) fn set_present_cost(&mut self, cost: Option<Ratio>) -> bool {
-        self.agenda.get_mut().map(|agenda| agenda.cost.present = cost).is_some()
-    }
-}
-
-/// # Costs
-impl<R: Rules> Ctx<'_, R> {
-    /// Sets what this entity's present action costs, whatever the [schedule](Schedule::cost) says.
-    /// In `turn_start` that is the turn's first action, and in `turn_end` its last.
-    ///
-    /// It does nothing and returns `false` outside this entity's turn, once it has fallen or left or its
-    /// next wait has been set, and under the default rounds.
-    #[must_use = "the default rounds have no costs, and nor has another entity's turn: write `_ =` if that is fine"]
-    pub fn set_cost(&mut self, cost: Ratio) -> bool {
-        self.unbooked_actor() == Some(self.at) && self.view.battle.set_present_cost(Some(cost))
-    }
-}
-
-/// # Delays
-impl<R: Rules, Who> Ctx<'_, R, Who> {
-    /// Moves an entity's next turn `ticks` later, or if that is negative earlier, but not to before
-    /// the next tick. If it has no turn booked, as in its own turn, its next wait changes.
-    /// [`Event::Delayed`] reports any change.
-    ///
-    /// It does nothing and returns `false` if the entity is not up, and under the default rounds.
-    #[must_use = "the default rounds have no delays: write `_ =` if that is fine"]
-    pub fn delay(&mut self, entity: EntityId, ticks: i32) -> bool {
-        let Some(at) = self.roster.find_up(entity) else { return false };
-        let Some(agenda) = self.view.battle.agenda.get_mut() else { return false };
-        let ticks = agenda.delay(at, ticks);
-        if ticks != 0 {
-            self.view.report(at, || Event::Delayed { entity, ticks });
-        }
-        true
+        self.order.agenda_mut().map(|agenda| agenda.cost.present = cost).is_some()
     }
 }

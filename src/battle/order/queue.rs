@@ -1,7 +1,7 @@
 //! The turns that a schedule has booked, and which of them is first.
 
 use alloc::vec::Vec;
-use core::mem;
+use core::{iter, mem};
 
 use crate::{
     battle::state::{INLINE, InlineList},
@@ -56,6 +56,12 @@ impl Booking {
     fn is_some(self) -> bool {
         self.tick() != Self::NONE.tick()
     }
+
+    /// The same turn on another tick.
+    #[inline]
+    pub fn moved_to(self, tick: u64) -> Self {
+        Self::new(tick, self.priority(), self.spd())
+    }
 }
 
 /// A `T` and at most one booking for each index in the roster. Of equal bookings the lowest index is
@@ -63,15 +69,15 @@ impl Booking {
 #[derive(Debug)]
 pub(crate) struct Queue<T> {
     slots: InlineList<(Booking, T)>,
-    /// `line` keeps up to eight indices in order, and `tree` keeps more. The other is empty.
-    line: Line,
+    /// `short` keeps up to eight indices in order, and `tree` keeps more. The other is empty.
+    short: ShortQueue,
     tree: Tree,
 }
 
 impl<T: Copy + Default> Queue<T> {
     #[inline]
     pub fn new() -> Self {
-        Self { slots: InlineList::new(), line: Line::EMPTY, tree: Tree::default() }
+        Self { slots: InlineList::new(), short: ShortQueue::EMPTY, tree: Tree::default() }
     }
 
     #[inline]
@@ -110,16 +116,25 @@ impl<T: Copy + Default> Queue<T> {
             return self.tree.set(at, *booking);
         }
         if old.is_some() {
-            self.line.remove(at);
+            self.short.remove(at);
         }
         if let Some(booking) = new {
-            self.line_up(at, booking);
+            self.insert_short(at, booking);
         }
     }
 
+    /// Replaces all that is known of an index.
+    #[inline]
+    pub fn set(&mut self, at: usize, booking: Option<Booking>, entry: T) {
+        self.update(at, |_, old| {
+            *old = entry;
+            booking
+        });
+    }
+
     #[inline(always)]
-    fn line_up(&mut self, at: usize, booking: Booking) {
-        self.line.insert(at, |other| {
+    fn insert_short(&mut self, at: usize, booking: Booking) {
+        self.short.insert(at, |other| {
             let theirs = self.slots[other].0;
             booking <= theirs && (at < other || booking != theirs)
         });
@@ -128,7 +143,7 @@ impl<T: Copy + Default> Queue<T> {
     /// The index of the first booking, unless it comes after the tick `last`.
     #[inline(always)]
     pub fn first(&self, last: u64) -> Option<usize> {
-        match self.line.first() {
+        match self.short.first() {
             Some(at) => (self.slots[at].0.tick() <= last).then_some(at),
             None => {
                 rare();
@@ -147,11 +162,16 @@ impl<T: Copy + Default> Queue<T> {
         }
     }
 
+    /// Every such index, in order.
+    pub fn due_by(&self, from: usize, last: Booking) -> impl Iterator<Item = usize> {
+        iter::successors(self.next(from, last), move |&at| self.next(at + 1, last))
+    }
+
     /// Adds indices with no booking, up to `len`.
     #[inline]
     pub fn grow(&mut self, len: usize) {
         (self.len()..len).for_each(|_| self.slots.push((Booking::NONE, T::default())));
-        if len > Line::ROOM.max(self.tree.leaves()) {
+        if len > ShortQueue::ROOM.max(self.tree.leaves()) {
             self.rebuild();
         }
     }
@@ -165,54 +185,62 @@ impl<T: Copy + Default> Queue<T> {
     #[inline]
     pub fn clear(&mut self) {
         self.slots.clear();
-        self.line = Line::EMPTY;
+        self.short = ShortQueue::EMPTY;
         self.tree.clear();
     }
 
     #[inline]
     pub fn copy_from(&mut self, source: &Self) {
         self.slots.copy_from(&source.slots);
-        self.line = source.line;
+        self.short = source.short;
         self.tree.copy_from(&source.tree);
     }
 
     #[inline(never)]
     fn rebuild(&mut self) {
-        self.line = Line::EMPTY;
+        self.short = ShortQueue::EMPTY;
         self.tree.clear();
-        if self.len() > Line::ROOM {
+        if self.len() > ShortQueue::ROOM {
             return self.tree.fill(self.slots.iter().map(|slot| slot.0));
         }
         for at in 0..self.len() {
             if let Some(booking) = self.booking(at) {
-                self.line_up(at, booking);
+                self.insert_short(at, booking);
             }
         }
     }
 
     pub(crate) fn audit(&self) {
-        assert_eq!(self.tree.is_empty(), self.len() <= Line::ROOM, "a long queue has a tree");
+        assert_eq!(self.tree.is_empty(), self.len() <= ShortQueue::ROOM, "a long queue has a tree");
         self.tree.audit(|at| self.booking(at));
         let booked = (0..self.len()).filter_map(|at| self.booking(at)).count();
-        let line = self.line.iter().filter_map(|at| Some((self.booking(at)?, at)));
-        assert_eq!(line.clone().count(), self.line.iter().count(), "those in line are booked");
-        assert_eq!(line.clone().count(), if self.tree.is_empty() { booked } else { 0 }, "the line");
-        assert!(line.is_sorted_by(|a, b| a < b), "the line is in order");
+        let short = self.short.iter().filter_map(|at| Some((self.booking(at)?, at)));
+        assert_eq!(
+            short.clone().count(),
+            self.short.iter().count(),
+            "those in the short queue are booked"
+        );
+        assert_eq!(
+            short.clone().count(),
+            if self.tree.is_empty() { booked } else { 0 },
+            "the line"
+        );
+        assert!(short.is_sorted_by(|a, b| a < b), "the short queue is in order");
     }
 }
 
 /// Indices in order, a byte each, with the first in the lowest. It needs no memory of its own, and
 /// makes a turn a little faster than searching the bookings for the first.
 #[derive(Clone, Copy, Debug)]
-struct Line {
+struct ShortQueue {
     indices: u64,
     len: usize,
 }
 
 // Or a battle that is promised not to allocate would need a tree.
-static_assertions::const_assert!(INLINE <= Line::ROOM);
+static_assertions::const_assert!(INLINE <= ShortQueue::ROOM);
 
-impl Line {
+impl ShortQueue {
     const EMPTY: Self = Self { indices: 0, len: 0 };
     const ROOM: usize = size_of::<u64>();
 

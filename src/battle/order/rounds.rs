@@ -1,22 +1,33 @@
-//! The order of turns in the default rounds.
+//! The default order: rounds in which everyone who is up acts once, the fastest first.
 
-use crate::battle::{
-    rules::Rules,
-    state::{Entity, EntityId, InlineList, Roster},
+use core::{iter, ops::Range};
+
+use smallvec::SmallVec;
+
+use super::TurnOrder;
+use crate::{
+    battle::{
+        rules::Rules,
+        state::{Battle, Entity, EntityId, INLINE, InlineList, Roster},
+    },
+    hint::rare,
+    ratio::Ratio,
 };
 
-/// The next round reuses the order, unless something has made it stale.
+/// The order of a round. The next round reuses it, unless something has made it stale.
+#[doc(hidden)]
 #[derive(Debug)]
-pub(crate) struct Order {
+pub struct Rounds {
     places: InlineList<Place>,
     /// The place whose turn is next.
     next: usize,
-    stale: bool,
-    /// Rounds skip those who have gone, until there are enough of them to pay for dropping them.
-    sparse: bool,
+    is_stale: bool,
+    /// Whether enough have gone to pay for dropping their places. Until then, rounds skip them.
+    is_sparse: bool,
 }
 
-/// An index in the roster, with SPD above it so that places sort into the order of turns.
+/// An index in the roster, with SPD above it so that places sort into the order of turns: the higher SPD
+/// first, and ties in joining order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Place(u64);
 
@@ -32,165 +43,173 @@ impl Place {
     }
 }
 
-/// Whether an entity's place still holds: it had one as the round began, and has not gone since. Under
-/// a schedule, it has not gone since its last turn began.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Seat(bool);
-
-impl Seat {
-    pub const NONE: Self = Self(false);
-
+impl Default for Rounds {
     #[inline]
-    pub fn in_order(self) -> bool {
-        self.0
-    }
-
-    /// As the order is sorted, or under a schedule as the entity's turn begins.
-    #[inline]
-    pub fn take(&mut self) {
-        self.0 = true;
+    fn default() -> Self {
+        Self { places: InlineList::new(), next: 0, is_stale: true, is_sparse: false }
     }
 }
 
-/// An entity's SPD when the order was last sorted. Inside [`Seat`], it would leave a hole in each entity.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct SortedSpd(u32);
-
-impl Order {
-    #[inline]
-    pub fn new() -> Self {
-        Self { places: InlineList::new(), next: 0, stale: true, sparse: false }
-    }
-
-    #[inline]
-    pub fn start_round<R: Rules>(&mut self, roster: &mut Roster<R>) {
-        self.next = 0;
-        if self.stale {
-            self.sort(roster);
-        } else if self.sparse {
-            self.drop_gone(roster);
-        }
-    }
-
+impl Rounds {
     #[inline(never)]
     fn sort<R: Rules>(&mut self, roster: &mut Roster<R>) {
-        (self.stale, self.sparse) = (false, false);
+        (self.is_stale, self.is_sparse) = (false, false);
         self.places.clear();
         roster.visit_living(|at, entity| {
-            entity.seat.take();
-            entity.sorted_spd = SortedSpd(entity.spd());
-            self.places.push(Place::new(entity.sorted_spd.0, at));
+            (entity.keeps_turn, entity.sorted_spd) = (true, entity.spd());
+            self.places.push(Place::new(entity.sorted_spd, at));
         });
         self.places.sort_unstable();
     }
 
     #[inline(never)]
     fn drop_gone<R: Rules>(&mut self, roster: &Roster<R>) {
-        self.sparse = false;
-        self.places.retain(|place| roster[place.index()].seat.in_order());
+        self.is_sparse = false;
+        self.places.retain(|place| roster[place.index()].keeps_turn);
     }
+}
 
-    /// Moves past the next place, and returns its index in the roster. That entity has the turn if it
-    /// is still [`in_order`](Seat::in_order).
+impl<R: Rules<__Order = Self>> TurnOrder<R> for Rounds {
+    /// It acts from the next round.
     #[inline]
-    pub fn advance(&mut self) -> Option<usize> {
-        let at = self.places.get(self.next)?.index();
-        self.next += 1;
-        Some(at)
-    }
-
-    /// Those who have a turn to come in this round.
-    #[inline]
-    pub fn waiting<'a, R: Rules>(
-        &'a self,
-        roster: &'a Roster<R>,
-    ) -> impl Iterator<Item = &'a Entity<R>> + Clone {
-        let to_come = (*self.places)[self.next..].iter();
-        to_come.map(|place| &roster[place.index()]).filter(|entity| entity.seat.in_order())
-    }
-
-    /// Someone has joined or risen, and acts from the next round.
-    #[inline]
-    pub fn note_arrival(&mut self) {
-        self.stale = true;
+    fn arrive(battle: &mut Battle<R>, _: usize) {
+        battle.order.is_stale = true;
     }
 
     #[inline]
-    pub fn note_departure<R: Rules>(&mut self, entity: &mut Entity<R>, living: usize) {
-        entity.seat = Seat::NONE;
-        self.sparse = self.places.len() > living + living / 16 + 2;
+    fn depart(Battle { order, roster, .. }: &mut Battle<R>, _: usize) {
+        // Dropping visits every place. Waiting for a sixteenth to go makes that a constant for each who
+        // goes, and a small battle skips two for less than it would cost to drop them.
+        order.is_sparse = order.places.len() > roster.living() + roster.living() / 16 + 2;
     }
 
-    /// An entity's stats or statuses have changed, and perhaps its SPD with them.
     #[inline]
-    pub fn note_spd<R: Rules>(&mut self, entity: &Entity<R>) {
-        self.stale |= entity.spd() != entity.sorted_spd.0;
+    fn spd_changed(&mut self, entity: &Entity<R>) {
+        self.is_stale |= entity.spd() != entity.sorted_spd;
     }
 
-    /// Sweeps forgotten adds out of the roster, and follows the others to their new indices.
     #[inline(never)]
-    pub fn sweep<R: Rules>(&mut self, roster: &mut Roster<R>) {
-        let (mut seen, done, moved) = (0, self.next, roster.first_forgotten());
-        self.places.retain(|place| {
+    fn sweep(Battle { order, roster, .. }: &mut Battle<R>) {
+        let (mut seen, done, moved) = (0, order.next, roster.first_forgotten());
+        order.places.retain(|place| {
             seen += 1;
             if place.index() < moved {
                 return true;
             }
             let entity = &roster[place.index()];
-            self.next -= usize::from(!entity.seat.in_order() && seen <= done);
-            // Its id, which is never below its index, stands in for that meanwhile.
+            order.next -= usize::from(!entity.keeps_turn && seen <= done);
+            // While the roster moves, the place holds the id. That is never below the index.
             *place = Place::new(0, entity.id().number() as usize);
-            entity.seat.in_order()
+            entity.keeps_turn
         });
         roster.sweep(moved);
-        for place in self.places.iter_mut().filter(|place| place.index() >= moved) {
+        for place in order.places.iter_mut().filter(|place| place.index() >= moved) {
             let id = EntityId::new(place.index() as u32);
             *place = Place::new(0, roster.find(id).unwrap_or_default());
         }
     }
 
-    /// The rest of a saved round. `None` unless all are up, and each is named once.
-    #[cfg(feature = "serde")]
-    pub fn resume<R: Rules>(
-        roster: &mut Roster<R>,
-        active: Option<EntityId>,
-        waiting: &[EntityId],
-    ) -> Option<Self> {
-        let mut order = Self { next: usize::from(active.is_some()), ..Self::new() };
-        for &id in active.iter().chain(waiting) {
-            let at = roster.find_up(id).filter(|&at| !roster[at].seat.in_order())?;
-            roster[at].seat.take();
-            order.places.push(Place::new(0, at));
+    #[inline]
+    fn start_round(Battle { order, roster, .. }: &mut Battle<R>) {
+        order.next = 0;
+        if order.is_stale {
+            order.sort(roster);
+        } else if order.is_sparse {
+            order.drop_gone(roster);
         }
-        Some(order)
     }
 
-    /// Leaves no turn to come.
+    #[inline(always)]
+    fn next(Battle { order, roster, .. }: &mut Battle<R>) -> Option<usize> {
+        loop {
+            let at = order.places.get(order.next)?.index();
+            order.next += 1;
+            if roster[at].keeps_turn {
+                return Some(at);
+            }
+            rare();
+        }
+    }
+
     #[inline]
-    pub fn end(&mut self) {
+    fn end(&mut self) {
         self.next = self.places.len();
     }
 
     #[inline]
-    pub fn copy_from(&mut self, source: &Self) {
-        self.places.copy_from(&source.places);
-        (self.next, self.stale, self.sparse) = (source.next, source.stale, source.sparse);
+    fn waiting(
+        Battle { order, roster, .. }: &Battle<R>,
+    ) -> impl Iterator<Item = &Entity<R>> + Clone {
+        let to_come = (*order.places)[order.next..].iter();
+        to_come.map(|place| &roster[place.index()]).filter(|entity| entity.keeps_turn)
     }
 
-    pub(crate) fn audit<R: Rules>(&self, roster: &Roster<R>) {
+    fn next_to_act(battle: &Battle<R>) -> Option<&Entity<R>> {
+        Self::waiting(battle).next().or_else(|| {
+            let goes_on = !later_rounds(battle).is_empty();
+            battle
+                .entities()
+                .filter(|entity| goes_on && entity.is_up())
+                .min_by_key(|&entity| rank(entity))
+        })
+    }
+
+    fn forecast(battle: &Battle<R>, _: Ratio) -> impl Iterator<Item = (u64, &Entity<R>)> {
+        let mut order: SmallVec<[_; INLINE]> =
+            battle.entities().filter(|entity| entity.is_up()).collect();
+        order.sort_unstable_by_key(|&entity| rank(entity));
+        // In the middle of a step no one may be up, and the rounds would all be empty.
+        let rounds = if order.is_empty() { 0..0 } else { later_rounds(battle) };
+        let later = rounds.flat_map(move |round| iter::repeat(round).zip(order.clone()));
+        iter::repeat(battle.tick()).zip(Self::waiting(battle)).chain(later)
+    }
+
+    #[cfg(feature = "serde")]
+    fn resume(battle: &mut Battle<R>, waiting: &[EntityId]) -> Result<(), &'static str> {
+        let active = battle.clock.turn.map(|turn| turn.entity);
+        battle.order.next = usize::from(active.is_some());
+        for &id in active.iter().chain(waiting) {
+            let at = battle.resume_turn_of(id)?;
+            battle.order.places.push(Place::new(0, at));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn copy_from(&mut self, source: &Self) {
+        self.places.copy_from(&source.places);
+        (self.next, self.is_stale, self.is_sparse) =
+            (source.next, source.is_stale, source.is_sparse);
+    }
+
+    fn audit(Battle { order, roster, .. }: &Battle<R>) {
         let (mut placed, mut previous) = (0, None);
-        for place in self.places.iter() {
+        for place in order.places.iter() {
             let entity = &roster[place.index()];
-            if entity.seat.in_order() {
-                let sorted = Some(Place::new(entity.sorted_spd.0, place.index()));
+            if entity.keeps_turn {
+                let sorted = Some(Place::new(entity.sorted_spd, place.index()));
                 assert!(entity.is_up(), "only those who are up keep their places");
-                assert!(self.stale || entity.spd() == entity.sorted_spd.0, "`sorted_spd`");
-                assert!(self.stale || previous < sorted, "the order is sorted");
+                assert!(order.is_stale || entity.spd() == entity.sorted_spd, "`sorted_spd`");
+                assert!(order.is_stale || previous < sorted, "the order is sorted");
                 (placed, previous) = (placed + 1, sorted);
             }
         }
-        let seated = roster.all().iter().filter(|entity| entity.seat.in_order()).count();
-        assert_eq!(placed, seated, "`in_order`");
-        assert!(self.stale || placed == roster.living(), "all who are up have places");
+        assert_eq!(
+            placed,
+            roster.all().iter().filter(|entity| entity.keeps_turn).count(),
+            "`keeps_turn`"
+        );
+        assert!(order.is_stale || placed == roster.living(), "all who are up have places");
     }
+}
+
+/// Where an entity would be in a round that was ordered now. Ids run in the same order as indices.
+fn rank<R: Rules>(entity: &Entity<R>) -> Place {
+    Place::new(entity.spd(), entity.id().number() as usize)
+}
+
+/// The rounds whose order has yet to be fixed.
+fn later_rounds<R: Rules>(battle: &Battle<R>) -> Range<u64> {
+    let last = if battle.outcome().is_some() { 0 } else { battle.settings.round_limit };
+    u64::from(battle.round()) + u64::from(!battle.clock.is_opening)..u64::from(last) + 1
 }

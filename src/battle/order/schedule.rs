@@ -2,11 +2,10 @@
 
 use core::num::NonZeroU32;
 
-use super::{Booking, agenda::Wait};
 use crate::{
     battle::{
         rules::Rules,
-        state::{Action, Battle, Entity, Maybe, Ruling},
+        state::{Action, Battle, Entity},
     },
     ratio::Ratio,
 };
@@ -136,9 +135,9 @@ pub enum Plans {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Due {
-    pub(crate) wait: Wait,
-    pub(crate) priority: i32,
-    pub(crate) roll: u32,
+    pub(super) wait: Wait,
+    pub(super) priority: i32,
+    pub(super) roll: u32,
 }
 
 impl Due {
@@ -176,6 +175,26 @@ impl Due {
     }
 }
 
+/// How long an entity waits for its next turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Wait {
+    /// Ticks, or with a speed a cost in basis points.
+    pub amount: u32,
+    /// How much of that each tick pays off, at least 1.
+    pub speed: Option<NonZeroU32>,
+}
+
+impl Wait {
+    /// The ticks, given what the last wait carried over, and what this one carries to the next.
+    #[inline(always)]
+    pub fn ticks(self, carry: u32) -> (u32, u32) {
+        let Some(speed) = self.speed.map(NonZeroU32::get) else { return (self.amount, carry) };
+        let ticks = self.amount.saturating_sub(carry).div_ceil(speed).max(1);
+        let paid = u64::from(ticks) * u64::from(speed) + u64::from(carry);
+        (ticks, (paid - u64::from(self.amount)).min((speed - 1).into()) as u32)
+    }
+}
+
 /// Stands for the default rounds, which have an order of their own and ask no schedule.
 #[doc(hidden)]
 #[derive(Debug)]
@@ -188,50 +207,5 @@ impl<R: Rules> Schedule<R> for NoSchedule {
 
     fn due(_: &Entity<R>, _: When<R>, _: &Battle<R>) -> Option<Due> {
         None
-    }
-}
-
-impl<R: Rules> Battle<R> {
-    // Behind a test of one of these, a game does not even compile what it does not use.
-    pub(crate) const SCHEDULED: bool = R::__Agenda::EXISTS;
-    pub(crate) const PLANS_ROUNDS: bool = matches!(R::Schedule::PLANS, Plans::EachRound);
-    pub(crate) const PLANS_TURNS: bool = matches!(R::Schedule::PLANS, Plans::EachTurn);
-    pub(crate) const PLANS: bool = Self::PLANS_ROUNDS || Self::PLANS_TURNS;
-
-    /// The present tick: that of the turn in progress or just ended. As a round starts, and while it
-    /// is planned, it is the last tick of the round before. Under the default rounds it is the round.
-    #[inline]
-    pub fn tick(&self) -> u64 {
-        self.agenda.get().map_or(self.round().into(), |agenda| agenda.now)
-    }
-
-    #[inline]
-    pub(crate) fn last_tick(round: u32) -> u64 {
-        u64::from(R::Schedule::TICKS.max(1)) * u64::from(round)
-    }
-
-    #[inline(always)]
-    pub(crate) fn ask_due(&self, at: usize, when: When<R>) -> Option<Due> {
-        self.rulings.ask(Ruling::Due, || R::Schedule::due(&self.roster[at], when, self))?
-    }
-
-    /// The last booking that this round can have. Round 0 has no turns.
-    #[inline]
-    pub(crate) fn end_of_round(&self) -> Option<Booking> {
-        (self.round() > 0).then(|| Booking::end_of(Self::last_tick(self.round())))
-    }
-
-    /// Who has the next turn that is booked in this round.
-    #[inline(always)]
-    pub(crate) fn first_due(&self) -> Option<usize> {
-        self.picked().or_else(|| self.agenda.get()?.queue().first(self.end_of_round()?.tick()))
-    }
-
-    /// Whom a player has sent before its ties, or is first prompted for.
-    #[inline]
-    pub(crate) fn picked(&self) -> Option<usize> {
-        let agenda = self.agenda.get().filter(|_| Self::PLANS_TURNS)?;
-        // The host or an answer may have just sent it away.
-        self.roster.find(agenda.planner?).filter(|&at| agenda.queue().booking(at).is_some())
     }
 }

@@ -14,6 +14,7 @@ use crate::{
         Event, Limit, Sink,
         change::{BattleMut, Call, Ctx},
         hooks::{Choice, OnAnswer, Skill},
+        order::TurnOrder,
         rules::Rules,
         state::{Action, Asked, Battle, EntityId, Lifecycle, Maybe, Resume, Standing},
     },
@@ -44,7 +45,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     pub(super) fn carry_on(&mut self) {
         while self.battle.outcome().is_none() && self.put_questions().is_continue() {
             let resume = self.battle.take_resume();
-            match (resume, self.battle.unbooked_actor()) {
+            match (resume, self.battle.turn_holder()) {
                 (Resume::AfterRound, _) => _ = self.begin_round(),
                 (Resume::BeforePlans, _) if Battle::<R>::PLANS_ROUNDS => _ = self.plan_round(),
                 (Resume::AtRest, _) if !self.battle.clock.is_cut() => {}
@@ -77,9 +78,9 @@ impl<R: Rules> Battle<R> {
 
     /// Ends a turn whose entity has gone since play stopped, and follows the planners likewise.
     fn mend_prompts(&mut self) {
-        if self.clock.lifecycle == Lifecycle::Prompt && self.unbooked_actor().is_none() {
+        if self.clock.lifecycle == Lifecycle::Prompt && self.turn_holder().is_none() {
             self.clock.lifecycle = Lifecycle::Running;
-            self.end_booked_turn();
+            R::__Order::end_turn(self);
             self.take_resume();
         }
         self.clock.leave_turn();

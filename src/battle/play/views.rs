@@ -5,10 +5,10 @@ use crate::{
     battle::{
         change::{BattleMut, Call, Pending},
         hooks::{Choice, OnAnswer, OnPlan},
-        order::{Booking, Due, Entry, Planner, When},
+        order::{Planner, TurnOrder},
         referee::Referee,
         rules::Rules,
-        state::{Action, Asked, Battle, Lifecycle, Maybe, Outcome, Resume, Side, Standing},
+        state::{Action, Asked, Battle, Lifecycle, Maybe, Outcome, Side, Standing},
     },
     chance::Luck,
 };
@@ -58,9 +58,7 @@ impl<R: Rules> BattleEngine<R> {
                 // A start hook may deal from a secret pile, so that is concealed first.
                 Lifecycle::NotStarted => view.start_battle(conceal),
                 Lifecycle::Over(outcome) => {
-                    if let Some(agenda) = view.battle.agenda.get_mut() {
-                        agenda.fit(&view.battle.roster);
-                    }
+                    R::__Order::open(view.battle);
                     conceal(view);
                     view.clear_departed();
                     view.battle.end(outcome);
@@ -100,42 +98,6 @@ impl<R: Rules> Battle<R> {
             });
         }
     }
-
-    fn hide_plan(&mut self, at: usize, of_player: bool) {
-        let has_acted = self.unbooked_actor() == Some(at) && self.resume() != Resume::BeforeAction;
-        let Some(agenda) = self.agenda.get_mut() else { return };
-        let planner = match agenda.entry(at).planned_by {
-            Some(Planner::Player) if of_player => Planner::Player,
-            Some(Planner::Controller) if has_acted => Planner::Controller,
-            Some(Planner::Controller) => Planner::Hidden,
-            _ => return,
-        };
-        agenda.set_plan(at, Some(planner), None);
-        if Self::PLANS_ROUNDS && self.clock.lifecycle != Lifecycle::Planning {
-            self.book_as_unplanned(at);
-        }
-    }
-
-    /// Once a round is under way, a booking tells of the plan that it was made for. This puts in its place
-    /// the booking that the round's start would give, less any roll.
-    fn book_as_unplanned(&mut self, at: usize) {
-        let due = self.ask_due(at, When::Round(self.round())).unwrap_or(Due::NEXT);
-        let [start, end] = [1, 0].map(|back| Self::last_tick(self.round().saturating_sub(back)));
-        let earliest =
-            if self.resume() == Resume::AfterRound { end.saturating_add(1) } else { self.tick() };
-        let Some(agenda) = self.agenda.get_mut() else { return };
-        let entry = Entry { carry: 0, ..agenda.entry(at) };
-        let booking = agenda.queue().booking(at).map(|old| {
-            let tick = match entry.is_delayed {
-                false => (start + u64::from(due.wait.ticks(0).0.max(1))).min(end),
-                // Within a round of one tick, no plan can have changed the tick.
-                true if end - start == 1 => old.tick(),
-                true => end,
-            };
-            Booking::new(tick.max(earliest), due.priority, self.roster[at].spd())
-        });
-        agenda.reset(at, booking, entry);
-    }
 }
 
 /// Guessing.
@@ -144,28 +106,25 @@ impl<R: Rules> Battle<R> {
     #[cold]
     pub(super) fn guess_plans(&mut self) {
         let everyone = 0..self.roster.len();
-        if !everyone.clone().any(|at| self.planned_by(at) == Some(Planner::Hidden)) {
+        if !everyone.clone().any(|at| self.entry(at).planned_by == Some(Planner::Hidden)) {
             return;
         }
         self.imagine(|real, copy| {
             // Controllers plan between turns, and before any player.
             copy.battle.clock.turn = None;
-            if let Some(agenda) = copy.battle.agenda.get_mut() {
-                let players =
-                    everyone.clone().filter(|&at| real.planned_by(at) == Some(Planner::Player));
-                players.for_each(|at| _ = agenda.take_plan(at));
+            for at in
+                everyone.clone().filter(|&at| real.entry(at).planned_by == Some(Planner::Player))
+            {
+                copy.battle.take_plan(at);
             }
             for at in everyone {
-                if real.planned_by(at) == Some(Planner::Hidden) {
+                if real.entry(at).planned_by == Some(Planner::Hidden) {
                     let planner = &copy.battle.roster[at];
                     let can_plan = planner.is_up() && planner.can_plan();
                     let plan =
                         taken(can_plan.then(|| copy.hook(at, Call::Plain, OnPlan)).flatten());
-                    for agenda in
-                        real.agenda.get_mut().into_iter().chain(copy.battle.agenda.get_mut())
-                    {
-                        agenda.set_plan(at, Some(Planner::Controller), plan);
-                    }
+                    real.set_plan(at, Some(Planner::Controller), plan);
+                    copy.battle.set_plan(at, Some(Planner::Controller), plan);
                 }
             }
         });

@@ -5,6 +5,7 @@ use core::convert::Infallible;
 use super::Referee;
 use crate::{
     battle::{
+        order::Schedule,
         rules::{Rules, Skill},
         state::{Action, Battle, Claim, Entity, EntityId, Group, Ruling, Side},
     },
@@ -154,6 +155,17 @@ impl<R: Rules> Battle<R> {
             self.next_attackable(&self.roster[at], None)
         };
         target.map_or(Legal::Other(Action::Pass), |target| Legal::Attack { target })
+    }
+
+    /// What the entity `at` does for `plan`, now that its turn has come. `None` if it must pass.
+    pub(crate) fn legal_plan(&self, at: usize, plan: Action<R>) -> Option<Legal<R>> {
+        let user = &self.roster[at];
+        let legal = |action| self.allow(at, user.side(), action).ok();
+        let default_attack = || match (plan, self.default_action(at, user.side())) {
+            (Action::Attack(_), attack @ Legal::Attack { .. }) => Some(attack),
+            _ => None,
+        };
+        legal(plan).or_else(|| legal(R::Schedule::mend(user, plan, self)?)).or_else(default_attack)
     }
 
     /// The targetable opponent of `side` that joined first, whatever the referee allows.

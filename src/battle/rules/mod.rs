@@ -7,7 +7,7 @@ use core::fmt::{Debug, Display};
 use crate::{
     battle::{
         hooks::{Hook, Loan},
-        order::{Agenda, Schedule},
+        order::Schedule,
         referee::Referee,
         state::{Maybe, Questions, Wants},
     },
@@ -19,6 +19,7 @@ use crate::{
 pub(super) use super::{
     change::Scene,
     hooks::{Controller, Director, Member, Skill},
+    order::TurnOrder,
 };
 
 /// A game's types. [`rules!`](crate::rules) implements it, and nothing else should.
@@ -66,9 +67,9 @@ pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + '
     /// The statuses, tags and fields that a patch has removed. Old saves then open without them.
     const RETIRED: &'static [&'static str] = &[];
 
-    // What a battle keeps for the schedule.
+    // What keeps the order of turns: the default rounds, or the agenda of a schedule.
     #[doc(hidden)]
-    type __Agenda: Maybe<Agenda<Self>>;
+    type __Order: TurnOrder<Self>;
     // What a battle keeps of its questions.
     #[doc(hidden)]
     type __Questions: Maybe<Questions<Self>>;
