@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Battle, EntityId, Side,
-    battle::state::{Asked, Lifecycle, Maybe, Resume, Standing},
+    battle::state::{Asked, Lifecycle, MaybeQuestions, Resume, Standing},
     codec::{self, at_most},
     limits::{MAX_LIVING, MAX_QUESTIONS},
 };

@@ -77,14 +77,13 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
                     members = members.with(place);
                 }
                 if member.wants.any_of(Wants::about_others(kind)) {
-                    let mut hearers =
-                        bearers_who_hear(roster, &member, side, kind).filter(|&one| one != at);
-                    if let Some(first) = hearers.next() {
+                    let mut hearers = bearers_who_hear(roster, &member, side, kind)
+                        .filter(|&one| one != at)
+                        .peekable();
+                    if hearers.peek().is_some() {
                         flush(pending, &mut members);
                         let alone = Members::NONE.with(place);
-                        if pending.enqueue(first, || Reaction::Listed(alone, *event)) {
-                            hearers.for_each(|hearer| pending.echo(hearer, side));
-                        }
+                        pending.enqueue_for_all(hearers, side, |_| Reaction::Listed(alone, *event));
                     }
                 }
                 place += 1;

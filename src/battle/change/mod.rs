@@ -39,6 +39,18 @@ pub(crate) struct BattleMut<'a, R: Rules, K> {
     pub sink: &'a mut K,
 }
 
+impl<R: Rules> Battle<R> {
+    /// Lends `change` this battle and `sink`, with no work left over from an earlier step.
+    #[inline(always)]
+    pub(crate) fn change<K, T>(
+        &mut self,
+        sink: &mut K,
+        change: impl FnOnce(&mut BattleMut<'_, R, K>) -> T,
+    ) -> T {
+        change(&mut BattleMut { battle: self, pending: &mut Pending::new(), sink })
+    }
+}
+
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// This view, for a call out of line that most turns do not make.
     #[inline(always)]
@@ -125,13 +137,9 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         let side = roster[at].side();
 
         let wanted = |watcher: usize| Wants::event(kind, roster[watcher].relation_to_side(side));
-        let mut hearers = roster
+        let hearers = roster
             .members(Group::watching(side, kind))
             .filter(|&watcher| watcher != at && roster[watcher].wants(wanted(watcher)));
-        if let Some(first) = hearers.next()
-            && self.pending.enqueue(first, || Reaction::Hear(wanted(first), *event))
-        {
-            hearers.for_each(|hearer| self.pending.echo(hearer, side));
-        }
+        self.pending.enqueue_for_all(hearers, side, |first| Reaction::Hear(wanted(first), *event));
     }
 }

@@ -6,7 +6,7 @@ use super::{BattleMut, Call, Ctx, audience::Cause, ctx::Strikes};
 use crate::{
     battle::{
         Event, Limit, Sink,
-        referee::{Aim, Blow, End, Seen, launch},
+        referee::{Aim, End, Seen, launch},
         rules::Rules,
         state::{Claim, Entity, EntityId, Intent, Presence},
     },
@@ -70,16 +70,14 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     pub fn strike(&mut self, aim: Aim, strike: impl FnOnce(&Entity<R>) -> Strike) -> Option<Dealt> {
         let Aim { from, kind, .. } = aim;
         let battle = &mut *self.battle;
-        let (attacker, target) = (&battle.roster[from], &battle.roster[aim.at]);
+        let attacker = &battle.roster[from];
         let (by, strike) = (attacker.id(), strike(attacker));
         let hit = launch(attacker, kind, strike, battle.settings.spread, &mut battle.dice);
-        let blow = Blow { battle, attacker, target, kind, strike, attack: hit.attack() };
-        let (blow, taker) = battle.cover(aim, blow);
-        let (blow, deflected) = blow.deflect();
+        let course = battle.course(aim, strike, hit.attack());
+        let (taker, deflected, is_stopped) = (course.taker, course.deflected, course.is_stopped());
         let at = if deflected == Some(Deflect::Back) { from } else { taker };
-        let is_stopped = blow.is_stopped(deflected);
         let mut dice = battle.dice.clone();
-        let formula = if is_stopped { None } else { blow.rule(&mut Rolls(&mut dice)) };
+        let formula = course.roll_damage(&mut Rolls(&mut dice));
         self.keep_rolls(dice);
 
         if taker != aim.at {

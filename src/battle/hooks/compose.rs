@@ -18,6 +18,37 @@ use crate::{
     ratio::Ratio,
 };
 
+/// Runs a hook of a mechanic that is part of a larger controller.
+#[inline(always)]
+pub(super) fn run_part<R: Rules, C: Controller<R>, T>(
+    part: &mut C,
+    ctx: &mut Ctx<'_, R>,
+    hook: impl FnOnce(&mut C, &mut Ctx<'_, R>) -> T,
+) -> T {
+    let (before, threshold) = (Wants::of(part), part.threshold());
+    let output = hook(part, ctx);
+    if Wants::of(part) != before {
+        ctx.change_wants(before, Wants::of(part));
+    }
+    if part.threshold() != threshold {
+        ctx.change_threshold(part.threshold());
+    }
+    output
+}
+
+/// Hands `event` to a mechanic that is part of a larger controller, if it hears it.
+#[inline(always)]
+pub(super) fn hear<R: Rules>(
+    part: &mut impl Controller<R>,
+    ctx: &mut Ctx<'_, R>,
+    event: &Event<R>,
+) {
+    let Some(wanted) = ctx.wanted_for(event) else { return };
+    if Wants::of(part).any_of(wanted) && ctx.earlier_wants().is_none_or(|it| it.any_of(wanted)) {
+        part.react(ctx, event);
+    }
+}
+
 /// Runs a member's hook, unless the entity has gone meanwhile.
 #[inline(always)]
 fn forward<R: Rules, C: Controller<R>, T>(
@@ -27,6 +58,26 @@ fn forward<R: Rules, C: Controller<R>, T>(
     hook: impl FnOnce(&mut C, &mut Ctx<'_, R>) -> T,
 ) -> Option<T> {
     ctx.goes_on().then(|| ctx.as_member(index, |ctx| run_part(member, ctx, hook)))
+}
+
+/// The choice of the first member that does not defer.
+macro_rules! first_choice {
+    ($tuple:ident, $ctx:ident, [$($index:tt)*], $hook:expr) => {{
+        $(match forward(&mut $tuple.$index, $index, $ctx, $hook) {
+            None | Some(Choice::Defer) => {}
+            Some(choice) => return choice,
+        })*
+        Choice::Defer
+    }};
+}
+
+/// Runs a hook of each member that wants it.
+macro_rules! each_that_wants {
+    ($tuple:ident, $ctx:ident, [$($index:tt)*], $wanted:expr, $hook:expr) => {
+        $(if Wants::of(&$tuple.$index).any_of($wanted) {
+            forward(&mut $tuple.$index, $index, $ctx, $hook);
+        })*
+    };
 }
 
 macro_rules! tuple_controller {
@@ -69,35 +120,21 @@ macro_rules! tuple_controller {
 
             #[inline]
             fn plan(&mut self, ctx: &mut Ctx<'_, R>) -> Choice<R> {
-                $(match forward(&mut self.$index, $index, ctx, $member::plan) {
-                    None | Some(Choice::Defer) => {}
-                    Some(choice) => return choice,
-                })*
-                Choice::Defer
+                first_choice!(self, ctx, [$($index)*], |member, ctx| member.plan(ctx))
             }
 
             #[inline]
             fn turn_start(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
-                $(if Wants::of(&self.$index).any_of(Wants::TURN_START) {
-                    forward(&mut self.$index, $index, ctx, |member, ctx| _ = member.turn_start(ctx));
-                })*
+                each_that_wants!(self, ctx, [$($index)*], Wants::TURN_START, |member, ctx| _ = member.turn_start(ctx));
             }
 
             #[inline]
             fn act(&mut self, ctx: &mut Ctx<'_, R>) -> Choice<R> {
-                $(match forward(&mut self.$index, $index, ctx, $member::act) {
-                    None | Some(Choice::Defer) => {}
-                    Some(choice) => return choice,
-                })*
-                Choice::Defer
+                first_choice!(self, ctx, [$($index)*], |member, ctx| member.act(ctx))
             }
 
             fn answer(&mut self, ctx: &mut Ctx<'_, R>, question: R::Question) -> Choice<R> {
-                $(match forward(&mut self.$index, $index, ctx, |member, ctx| member.answer(ctx, question)) {
-                    None | Some(Choice::Defer) => {}
-                    Some(choice) => return choice,
-                })*
-                Choice::Defer
+                first_choice!(self, ctx, [$($index)*], |member, ctx| member.answer(ctx, question))
             }
 
             #[inline]
@@ -111,9 +148,7 @@ macro_rules! tuple_controller {
 
             #[inline]
             fn turn_end(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
-                $(if Wants::of(&self.$index).any_of(Wants::TURN_END) {
-                    forward(&mut self.$index, $index, ctx, |member, ctx| _ = member.turn_end(ctx));
-                })*
+                each_that_wants!(self, ctx, [$($index)*], Wants::TURN_END, |member, ctx| _ = member.turn_end(ctx));
             }
 
             // Only the highest threshold fires: the engine comes back for the next.
@@ -130,9 +165,7 @@ macro_rules! tuple_controller {
 
             #[inline]
             fn react(&mut self, ctx: &mut Ctx<'_, R>, event: &Event<R>) -> impl Ran {
-                $(if Wants::of(&self.$index).any_of(Wants::EVENTS) {
-                    forward(&mut self.$index, $index, ctx, |member, ctx| hear(member, ctx, event));
-                })*
+                each_that_wants!(self, ctx, [$($index)*], Wants::EVENTS, |member, ctx| hear(member, ctx, event));
             }
         }
     };
@@ -140,110 +173,34 @@ macro_rules! tuple_controller {
 
 for_tuples!(tuple_controller);
 
+/// Hands each hook on to what is in the box.
+macro_rules! unbox {
+    ($($hook:ident($($borrow:tt)+) ($($argument:ident: $kind:ty),*) -> $output:ty;)*) => {$(
+        #[inline]
+        fn $hook($($borrow)+ self, $($argument: $kind),*) -> $output {
+            C::$hook(self, $($argument),*)
+        }
+    )*};
+}
+
 /// Every entity has room for the largest controller, so box one that is much larger than the rest.
 /// Cloning the battle then allocates.
 impl<R: Rules, C: Controller<R>> Controller<R> for Box<C> {
-    #[inline]
-    fn hears(&self) -> Listens {
-        C::hears(self)
-    }
-
-    #[inline]
-    fn __wants(&self, _: Seal) -> Wants {
-        Wants::of::<R, C>(self)
-    }
-
-    #[inline]
-    fn threshold(&self) -> Option<Ratio> {
-        C::threshold(self)
-    }
-
-    #[inline]
-    fn check(&self, battle: &Battle<R>) -> Result<(), Invalid> {
-        C::check(self, battle)
-    }
-
-    fn caption(&self, telegraph: R::Telegraph) -> Option<Caption<'_>> {
-        C::caption(self, telegraph)
-    }
-
-    fn before_preview(&self, ctx: &mut Ctx<'_, R>, intent: Intent<R>) {
-        C::before_preview(self, ctx, intent);
-    }
-
-    #[inline]
-    fn start(&mut self, ctx: &mut Ctx<'_, R>) {
-        C::start(self, ctx);
-    }
-
-    #[inline]
-    fn plan(&mut self, ctx: &mut Ctx<'_, R>) -> Choice<R> {
-        C::plan(self, ctx)
-    }
-
-    #[inline]
-    fn turn_start(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
-        C::turn_start(self, ctx);
-    }
-
-    #[inline]
-    fn act(&mut self, ctx: &mut Ctx<'_, R>) -> Choice<R> {
-        C::act(self, ctx)
-    }
-
-    #[inline]
-    fn answer(&mut self, ctx: &mut Ctx<'_, R>, question: R::Question) -> Choice<R> {
-        C::answer(self, ctx, question)
-    }
-
-    #[inline]
-    fn perform(&mut self, ctx: &mut Ctx<'_, R>) {
-        C::perform(self, ctx);
-    }
-
-    #[inline]
-    fn turn_end(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
-        C::turn_end(self, ctx);
-    }
-
-    #[inline]
-    fn crossed(&mut self, ctx: &mut Ctx<'_, R>) {
-        C::crossed(self, ctx);
-    }
-
-    #[inline]
-    fn react(&mut self, ctx: &mut Ctx<'_, R>, event: &Event<R>) -> impl Ran {
-        C::react(self, ctx, event);
-    }
-}
-
-/// Runs a hook of a mechanic that is part of a larger controller.
-#[inline(always)]
-pub(crate) fn run_part<R: Rules, C: Controller<R>, T>(
-    part: &mut C,
-    ctx: &mut Ctx<'_, R>,
-    hook: impl FnOnce(&mut C, &mut Ctx<'_, R>) -> T,
-) -> T {
-    let (before, threshold) = (Wants::of(part), part.threshold());
-    let output = hook(part, ctx);
-    if Wants::of(part) != before {
-        ctx.change_wants(before, Wants::of(part));
-    }
-    if part.threshold() != threshold {
-        ctx.change_threshold(part.threshold());
-    }
-    output
-}
-
-/// Hands `event` to a mechanic that is part of a larger controller, if it hears it.
-#[inline(always)]
-pub(crate) fn hear<R: Rules>(
-    part: &mut impl Controller<R>,
-    ctx: &mut Ctx<'_, R>,
-    event: &Event<R>,
-) {
-    let Some(wanted) = ctx.wanted_for(event) else { return };
-    if Wants::of(part).any_of(wanted) && ctx.earlier_wants().is_none_or(|it| it.any_of(wanted)) {
-        part.react(ctx, event);
+    unbox! {
+        __wants(&) (seal: Seal) -> Wants;
+        hears(&) () -> Listens;
+        threshold(&) () -> Option<Ratio>;
+        check(&) (battle: &Battle<R>) -> Result<(), Invalid>;
+        caption(&) (telegraph: R::Telegraph) -> Option<Caption<'_>>;
+        before_preview(&) (ctx: &mut Ctx<'_, R>, intent: Intent<R>) -> ();
+        start(&mut) (ctx: &mut Ctx<'_, R>) -> ();
+        plan(&mut) (ctx: &mut Ctx<'_, R>) -> Choice<R>;
+        turn_start(&mut) (ctx: &mut Ctx<'_, R>) -> impl Ran;
+        act(&mut) (ctx: &mut Ctx<'_, R>) -> Choice<R>;
+        answer(&mut) (ctx: &mut Ctx<'_, R>, question: R::Question) -> Choice<R>;
+        perform(&mut) (ctx: &mut Ctx<'_, R>) -> ();
+        turn_end(&mut) (ctx: &mut Ctx<'_, R>) -> impl Ran;
+        crossed(&mut) (ctx: &mut Ctx<'_, R>) -> ();
+        react(&mut) (ctx: &mut Ctx<'_, R>, event: &Event<R>) -> impl Ran;
     }
 }

@@ -27,6 +27,22 @@ pub(crate) enum Cue<'a, R: Rules> {
     Event(&'a Event<R>),
 }
 
+impl<R: Rules> Cue<'_, R> {
+    /// What a member must want, to be called for it.
+    #[inline(always)]
+    pub fn wants(self) -> Wants {
+        match self {
+            Self::Start => Wants::START,
+            Self::RoundStart => Wants::ROUND_START,
+            Self::TurnStart => Wants::TURN_START,
+            Self::TurnEnd => Wants::TURN_END,
+            Self::RoundEnd => Wants::ROUND_END,
+            Self::Event(_) => Wants::EVENTS,
+        }
+    }
+}
+
+// They name the hooks that no controller has, for `Unwritten`.
 pub(super) struct OnRoundStart;
 
 pub(super) struct OnRoundEnd;

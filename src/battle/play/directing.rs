@@ -14,83 +14,53 @@ use crate::{
         rules::Rules,
         state::{Battle, EntityId, INLINE, Wants},
     },
-    effects::{Edge, Layout, Upkeep},
+    effects::{Layout, Upkeep},
 };
 
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
-    /// The directors' start hooks. The outcome waits for those of the controllers.
-    pub(super) fn start_directors(&mut self) {
-        Battle::<R>::for_each_member(
-            #[inline(always)]
-            |member| {
-                if member.wants.any_of(Wants::START) {
-                    self.run_member(&member, 0, Cue::Start);
-                    self.end_start_step(0);
-                }
-            },
-        );
-    }
-
-    #[inline(never)]
-    pub(super) fn direct_round_start(&mut self) -> Flow {
+    /// Runs a hook that is in no one's turn, as a step for each director and each bearer of a status.
+    #[inline(always)]
+    pub(super) fn run_directors(&mut self, cue: Cue<'_, R>) -> Flow {
         let mut flow = Continue(());
-        self.battle.clock.leave_turn();
-        self.battle.clock.is_opening = true;
         Battle::<R>::for_each_member(
             #[inline(always)]
             |member| {
-                if member.wants.any_of(Wants::ROUND_START) && flow.is_continue() {
-                    self.run_member(&member, 0, Cue::RoundStart);
-                    flow = self.end_step_between_turns(0);
+                if !member.wants.any_of(cue.wants()) || flow.is_break() {
+                    return;
                 }
+                flow = if member.bit == 0 {
+                    self.run_member(&member, 0, cue);
+                    // At the battle's start, the outcome waits for the controllers' start hooks.
+                    if let Cue::Start = cue {
+                        self.end_start_step(0);
+                        return;
+                    }
+                    self.end_step_between_turns(0)
+                } else {
+                    self.bearers_in_order(member.bit).into_iter().try_for_each(|(_, id)| {
+                        let Some(at) = self.battle.roster.find_up(id) else { return Continue(()) };
+                        self.run_member(&member, at, cue);
+                        self.end_step_between_turns(at)
+                    })
+                };
             },
         );
-        self.battle.clock.is_opening = false;
         flow
     }
 
-    /// The list's part of one end of the turn of the entity `at`.
+    /// Runs a hook of the turn of the entity `at`, as a step for each director and each status that it holds.
     #[inline(always)]
-    pub(super) fn direct_turn(&mut self, at: usize, edge: Edge) -> Flow<usize> {
-        let (wanted, cue) = match edge {
-            Edge::Start => (Wants::TURN_START, Cue::TurnStart),
-            Edge::End => (Wants::TURN_END, Cue::TurnEnd),
-        };
+    pub(super) fn run_directors_in_turn(&mut self, at: usize, cue: Cue<'_, R>) -> Flow<usize> {
         let mut flow = Continue(at);
         Battle::<R>::for_each_member(
             #[inline(always)]
             |member| {
-                if member.wants.any_of(wanted)
+                if member.wants.any_of(cue.wants())
                     && let Continue(at) = flow
                     && member.is_among(self.battle.roster[at].effects.held())
                 {
                     self.run_member(&member, at, cue);
                     flow = self.end_step(at);
-                }
-            },
-        );
-        flow
-    }
-
-    #[inline(always)]
-    pub(super) fn direct_round_end(&mut self) -> Flow {
-        let mut flow = Continue(());
-        Battle::<R>::for_each_member(
-            #[inline(always)]
-            |member| {
-                if member.wants.any_of(Wants::ROUND_END) && flow.is_continue() {
-                    flow = if member.bit == 0 {
-                        self.run_member(&member, 0, Cue::RoundEnd);
-                        self.end_step_between_turns(0)
-                    } else {
-                        self.bearers_in_order(member.bit).into_iter().try_for_each(|(_, id)| {
-                            let Some(at) = self.battle.roster.find_up(id) else {
-                                return Continue(());
-                            };
-                            self.run_member(&member, at, Cue::RoundEnd);
-                            self.end_step_between_turns(at)
-                        })
-                    };
                 }
             },
         );

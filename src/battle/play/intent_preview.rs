@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::{
     battle::{
-        change::{BattleMut, Call, Pending},
+        change::Call,
         hooks::Controller,
         referee::Preview,
         rules::Rules,
@@ -95,27 +95,32 @@ impl<R: Rules> Battle<R> {
         if !self.dice.is_fixed() {
             copy.dice = Dice::new([Luck::Low, Luck::High][end]);
         }
-        let view =
-            &mut BattleMut { battle: &mut copy, pending: &mut Pending::new(), sink: &mut () };
-        if let Some(controller) = entity.controller() {
-            view.with_scene(Call::Plain, |scene| {
-                // A hook that previewed the same move would never end.
-                scene.interrupt(attacker);
-                scene.act_as(from, |ctx| controller.before_preview(ctx, intent));
-            });
-        }
-        view.battle.dice = self.dice.clone();
-        for _ in 0..intent.times {
-            // A strike on many finishes even if its attacker falls on the way.
-            let Some(from) = view.battle.roster.find_up(attacker) else { return };
-            for &target in &targets {
-                if let Some(seen) =
-                    view.battle.look(from, target, intent.strike, intent.target.is_some())
-                {
-                    add(totals, seen.preview, end, view.deal_previewed(&seen, intent.strike, end));
+        copy.change(&mut (), |view| {
+            if let Some(controller) = entity.controller() {
+                view.with_scene(Call::Plain, |scene| {
+                    // A hook that previewed the same move would never end.
+                    scene.interrupt(attacker);
+                    scene.act_as(from, |ctx| controller.before_preview(ctx, intent));
+                });
+            }
+            view.battle.dice = self.dice.clone();
+            for _ in 0..intent.times {
+                // A strike on many finishes even if its attacker falls on the way.
+                let Some(from) = view.battle.roster.find_up(attacker) else { return };
+                for &target in &targets {
+                    if let Some(seen) =
+                        view.battle.look(from, target, intent.strike, intent.target.is_some())
+                    {
+                        add(
+                            totals,
+                            seen.preview,
+                            end,
+                            view.deal_previewed(&seen, intent.strike, end),
+                        );
+                    }
                 }
             }
-        }
+        });
     }
 }
 

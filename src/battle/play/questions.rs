@@ -8,7 +8,10 @@ use core::{
     ops::ControlFlow::{Break, Continue},
 };
 
-use super::step::{Flow, TurnEnd};
+use super::{
+    action::Actor,
+    step::{Flow, TurnEnd},
+};
 use crate::{
     battle::{
         Event, Limit, Sink,
@@ -16,7 +19,7 @@ use crate::{
         hooks::{Choice, OnAnswer, Skill},
         order::TurnOrder,
         rules::Rules,
-        state::{Action, Asked, Battle, EntityId, Lifecycle, Maybe, Resume, Standing},
+        state::{Action, Asked, Battle, EntityId, Lifecycle, MaybeQuestions, Resume, Standing},
     },
     limits::MAX_QUESTIONS,
 };
@@ -88,7 +91,7 @@ impl<R: Rules> Battle<R> {
     }
 
     /// How a hook is called for the answer of the entity `at`.
-    pub(super) fn answering(&self, at: usize) -> Call<'static, R> {
+    fn answering(&self, at: usize) -> Call<'static, R> {
         Call::Answer { is_down: !self.roster[at].is_up() }
     }
 }
@@ -141,9 +144,17 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         self.pending.mark_unresolved();
     }
 
+    pub(super) fn call_answer(
+        &mut self,
+        entity: EntityId,
+        question: R::Question,
+    ) -> Option<Choice<R>> {
+        let at = self.battle.roster.find(entity)?;
+        self.hook(at, self.battle.answering(at), OnAnswer(question))
+    }
+
     fn ask_controller(&mut self, Asked { entity, question, .. }: Asked<R>) {
-        let at = self.battle.roster.find(entity);
-        let choice = at.and_then(|at| self.hook(at, self.battle.answering(at), OnAnswer(question)));
+        let choice = self.call_answer(entity, question);
         let Some(asked) = self.battle.open_question_mut(entity) else { return };
         asked.standing = Standing::WithController;
         match choice {
@@ -180,9 +191,11 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         }
         self.battle.clock.begin_action();
         if let Some(Action::Skill(skill)) = action {
-            self.report(at, || Event::ActionBegan { entity, action });
-            self.run_skill(at, self.battle.answering(at), skill);
-            self.report(at, || Event::ActionEnded { entity, action });
+            self.run_skill(
+                Actor::of(at, &self.battle.roster[at]),
+                self.battle.answering(at),
+                skill,
+            );
         }
     }
 }

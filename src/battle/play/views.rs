@@ -3,12 +3,12 @@
 use super::BattleEngine;
 use crate::{
     battle::{
-        change::{BattleMut, Call, Pending},
-        hooks::{Choice, OnAnswer, OnPlan},
+        change::{BattleMut, Call},
+        hooks::{Choice, OnPlan},
         order::{Planner, TurnOrder},
         referee::Referee,
         rules::Rules,
-        state::{Action, Asked, Battle, Lifecycle, Maybe, Outcome, Side, Standing},
+        state::{Asked, Battle, Lifecycle, MaybeQuestions, Outcome, Side, Standing},
     },
     chance::Luck,
 };
@@ -122,7 +122,7 @@ impl<R: Rules> Battle<R> {
                     let planner = &copy.battle.roster[at];
                     let can_plan = planner.is_up() && planner.can_plan();
                     let plan =
-                        taken(can_plan.then(|| copy.hook(at, Call::Plain, OnPlan)).flatten());
+                        can_plan.then(|| copy.hook(at, Call::Plain, OnPlan)?.action()).flatten();
                     real.set_plan(at, Some(Planner::Controller), plan);
                     copy.battle.set_plan(at, Some(Planner::Controller), plan);
                 }
@@ -138,10 +138,8 @@ impl<R: Rules> Battle<R> {
                 real.asked_mut().iter_mut().filter(|asked| asked.standing == Standing::Hidden)
             {
                 let Asked { entity, question, .. } = *asked;
-                let at = copy.battle.roster.find(entity);
-                let choice =
-                    at.and_then(|at| copy.hook(at, copy.battle.answering(at), OnAnswer(question)));
-                (asked.standing, asked.answer) = (Standing::WithController, taken(choice));
+                let answer = copy.call_answer(entity, question).and_then(Choice::action);
+                (asked.standing, asked.answer) = (Standing::WithController, answer);
             }
         });
     }
@@ -151,14 +149,7 @@ impl<R: Rules> Battle<R> {
     fn imagine(&mut self, guess: impl FnOnce(&mut Self, &mut BattleMut<'_, R, ()>)) {
         let mut copy = self.copy();
         copy.dice = self.dice.clone();
-        guess(
-            self,
-            &mut BattleMut { battle: &mut copy, pending: &mut Pending::new(), sink: &mut () },
-        );
+        copy.change(&mut (), |copy| guess(self, copy));
         self.dice = copy.dice;
     }
-}
-
-fn taken<R: Rules>(choice: Option<Choice<R>>) -> Option<Action<R>> {
-    if let Some(Choice::Take(action)) = choice { Some(action) } else { None }
 }

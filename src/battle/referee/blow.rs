@@ -1,12 +1,13 @@
 //! What a blow comes to. A real hit, a preview and odds all go through here.
 //!
 //! ```text
-//! launch    spread ─▶ multiply
-//! cover     who takes it
-//! deflect   whether it is stopped, or turned back
-//! rule      accuracy ─▶ formula
-//! receive   scale ─▶ absorb ─▶ prevent ─▶ land ─▶ reflect
+//! launch        spread ─▶ multiply
+//! course        who covers it ─▶ whether it is stopped, or turned back
+//! roll_damage   accuracy ─▶ formula
+//! receive       scale ─▶ absorb ─▶ prevent ─▶ land ─▶ reflect      (in pipeline/route.rs)
 //! ```
+//!
+//! These are forced inline so that, under the stock referee, every question to it folds away.
 
 use super::{Blow, Referee};
 use crate::{
@@ -44,42 +45,60 @@ pub(crate) fn launch<R: Rules>(
     Hit::begin(kind, strike, Mode::Tested).multiply(&attacker.effects)
 }
 
+/// Where a blow goes, once the referee has been asked about cover and deflection.
+#[derive(Clone, Copy)]
+pub(crate) struct Course<'a, R: Rules> {
+    /// The blow, on whoever takes it in the end.
+    pub blow: Blow<'a, R>,
+    /// Who stood in its way: the target, or one who covers it.
+    pub taker: usize,
+    /// How the taker turns it aside, if it does.
+    pub deflected: Option<Deflect>,
+}
+
 impl<R: Rules> Battle<R> {
-    /// The blow on whoever takes it, and where that entity is. `blow` is on the one who was aimed at.
+    /// The course of `strike`, whose power has come to `attack` at its launch.
     #[inline(always)]
-    pub(crate) fn cover<'a>(&'a self, aim: Aim, blow: Blow<'a, R>) -> (Blow<'a, R>, usize) {
-        let Aim { from, at, can_be_covered, .. } = aim;
+    pub(crate) fn course(&self, aim: Aim, strike: Strike, attack: u32) -> Course<'_, R> {
+        let Aim { from, at: mut taker, kind, can_be_covered } = aim;
+        let (attacker, target) = (&self.roster[from], &self.roster[taker]);
+        let mut blow = Blow { battle: self, attacker, target, kind, strike, attack };
         if can_be_covered
-            && from != at
-            && let Some(guardian) = self
-                .ask_referee(Ruling::Cover, || R::Referee::cover(&blow))
-                .flatten()
-                .and_then(|id| self.roster.find_up(id))
-            && guardian != from
+            && from != taker
+            && let Some(id) = self.ask_referee(Ruling::Cover, || R::Referee::cover(&blow)).flatten()
+            && let Some(guardian) = self.roster.find_up(id).filter(|&at| at != from)
         {
-            return (Blow { target: &self.roster[guardian], ..blow }, guardian);
+            (blow.target, taker) = (&self.roster[guardian], guardian);
         }
-        (blow, at)
+        let mut deflected =
+            self.ask_referee(Ruling::Deflects, || R::Referee::deflects(&blow)).flatten();
+        if deflected == Some(Deflect::Back) {
+            // A blow on oneself has nowhere to be turned back to.
+            (blow.target, deflected) = (attacker, deflected.filter(|_| taker != from));
+        }
+        Course { blow, taker, deflected }
+    }
+}
+
+impl<R: Rules> Course<'_, R> {
+    /// A blow that is turned back on an attacker who has fallen is stopped too.
+    #[inline(always)]
+    pub fn is_stopped(&self) -> bool {
+        self.deflected.is_some_and(|how| how != Deflect::Back || !self.blow.target.is_up())
+    }
+
+    /// What the formula gives, or `None` if the blow is stopped or misses.
+    #[inline(always)]
+    pub fn roll_damage(&self, rolls: &mut Rolls<'_>) -> Option<(u32, Tags)> {
+        if self.is_stopped() {
+            return None;
+        }
+        let accuracy = self.blow.accuracy();
+        (accuracy == Ratio::ONE || rolls.chance(accuracy)).then(|| self.blow.formula(rolls))
     }
 }
 
 impl<R: Rules> Blow<'_, R> {
-    /// The blow as it goes on, and how its target turns it aside, if it does.
-    #[inline(always)]
-    pub(crate) fn deflect(self) -> (Self, Option<Deflect>) {
-        match self.battle.ask_referee(Ruling::Deflects, || R::Referee::deflects(&self)).flatten() {
-            Some(Deflect::Back) if self.attacker.id() == self.target.id() => (self, None),
-            how @ Some(Deflect::Back) => (Self { target: self.attacker, ..self }, how),
-            how => (self, how),
-        }
-    }
-
-    /// One that is turned back on an attacker who has fallen ends there too.
-    #[inline(always)]
-    pub(crate) fn is_stopped(&self, deflected: Option<Deflect>) -> bool {
-        deflected.is_some_and(|how| how != Deflect::Back || !self.target.is_up())
-    }
-
     #[inline(always)]
     pub(crate) fn accuracy(&self) -> Ratio {
         let asked = self.battle.ask_referee(Ruling::Accuracy, || R::Referee::accuracy(self));
@@ -92,13 +111,6 @@ impl<R: Rules> Blow<'_, R> {
             .battle
             .ask_referee(Ruling::Damage, || R::Referee::damage(self.attack, self, rolls));
         asked.unwrap_or_else(|| <()>::damage(self.attack, self, rolls))
-    }
-
-    /// What the formula gives, or `None` for a miss.
-    #[inline(always)]
-    pub(crate) fn rule(&self, rolls: &mut Rolls<'_>) -> Option<(u32, Tags)> {
-        let accuracy = self.accuracy();
-        (accuracy == Ratio::ONE || rolls.chance(accuracy)).then(|| self.formula(rolls))
     }
 
     /// The hit that `formula` gives, on copies of the target's statuses and HP.

@@ -2,7 +2,7 @@
 
 use core::cmp;
 
-use super::{Aim, Blow, launch};
+use super::{Aim, Blow, blow::Course, launch};
 use crate::{
     battle::{
         rules::Rules,
@@ -88,12 +88,10 @@ impl<R: Rules> Battle<R> {
         let luck = |luck| if self.dice.is_fixed() { self.dice.clone() } else { Dice::new(luck) };
         let [weakest, strongest] = [Luck::Low, Luck::High]
             .map(|end| launch(attacker, aim.kind, strike, spread, &mut luck(end)));
-        let (target, attack) = (&self.roster[at], strongest.attack());
-        let blow = Blow { battle: self, attacker, target, kind: aim.kind, strike, attack };
-        let (blow, taker) = self.cover(aim, blow);
-        let (blow, deflected) = blow.deflect();
+        let attack = strongest.attack();
+        let course @ Course { blow, taker, deflected } = self.course(aim, strike, attack);
         let target = blow.target.id();
-        if blow.is_stopped(deflected) {
+        if course.is_stopped() {
             let [low, high] = [weakest, strongest]
                 .map(|hit| DamageEvent::begin(aim.kind, Strike { power: hit.attack(), ..strike }));
             let preview = Preview { low, high, accuracy: Ratio::ZERO, target, deflected };
@@ -200,11 +198,9 @@ impl<R: Rules> Battle<R> {
         let (attacker, strike) = (&self.roster[from], strike.into());
         Some(Odds::find(limit, |dice| {
             let launched = launch(attacker, aim.kind, strike, self.settings.spread, dice);
-            let (target, attack) = (&self.roster[at], launched.attack());
-            let blow = Blow { battle: self, attacker, target, kind: aim.kind, strike, attack };
-            let (blow, deflected) = self.cover(aim, blow).0.deflect();
-            let formula =
-                if blow.is_stopped(deflected) { None } else { blow.rule(&mut Rolls(dice)) };
+            let course @ Course { blow, deflected, .. } =
+                self.course(aim, strike, launched.attack());
+            let formula = course.roll_damage(&mut Rolls(dice));
             let hit = formula.map(|formula| blow.rehearse(launched, formula));
             let fells = hit.is_some_and(|hit| hit.lost == blow.target.hp);
             StrikeResult { target: blow.target.id(), hit, fells, deflected }

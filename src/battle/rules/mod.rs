@@ -9,7 +9,7 @@ use crate::{
         hooks::{Hook, Loan},
         order::Schedule,
         referee::Referee,
-        state::{Maybe, Questions, Wants},
+        state::{MaybeQuestions, Wants},
     },
     damage::Tags,
     effects::{Key, Slot, Stack, Status, position, same},
@@ -72,7 +72,7 @@ pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + '
     type __Order: TurnOrder<Self>;
     // What a battle keeps of its questions.
     #[doc(hidden)]
-    type __Questions: Maybe<Questions<Self>>;
+    type __Questions: MaybeQuestions<Self>;
 
     // Runs the hook on the variant that the loan's entity holds.
     #[doc(hidden)]

@@ -32,7 +32,7 @@ pub(crate) use self::{
     clock::{Lifecycle, Turn, TurnPart},
     list::{INLINE, InlineList},
     listens::{Kind, Whose},
-    questions::{Asked, Maybe, Resume, Standing},
+    questions::{Asked, MaybeQuestions, Resume, Standing},
     roster::{Fired, Group, Roster},
     rulings::Ruling,
     spawn::Flaw,

@@ -119,7 +119,33 @@ impl<R: Rules> Questions<R> {
     }
 }
 
-impl<R: Rules> Optional for Questions<R> {}
+/// [`Questions`], or `()` under rules that ask none, which so pay nothing for them.
+#[doc(hidden)]
+pub trait MaybeQuestions<R: Rules>: Debug + Default {
+    #[inline]
+    fn get(&self) -> Option<&Questions<R>> {
+        None
+    }
+
+    #[inline]
+    fn get_mut(&mut self) -> Option<&mut Questions<R>> {
+        None
+    }
+}
+
+impl<R: Rules> MaybeQuestions<R> for () {}
+
+impl<R: Rules> MaybeQuestions<R> for Questions<R> {
+    #[inline]
+    fn get(&self) -> Option<&Self> {
+        Some(self)
+    }
+
+    #[inline]
+    fn get_mut(&mut self) -> Option<&mut Self> {
+        Some(self)
+    }
+}
 
 impl<R: Rules> Default for Questions<R> {
     #[inline]
@@ -196,41 +222,5 @@ impl<R: Rules> Battle<R> {
         let is_its =
             |asked: &Asked<R>| self.entity(asked.entity).is_some_and(|it| it.side() == side);
         self.roster.anyone_up(side) || self.asked().iter().any(is_its)
-    }
-}
-
-/// The part `T`, or `()` under rules that lack it, which so pay nothing for it.
-#[doc(hidden)]
-pub trait Maybe<T>: Debug + Default {
-    const EXISTS: bool = false;
-
-    #[inline]
-    fn get(&self) -> Option<&T> {
-        None
-    }
-
-    #[inline]
-    fn get_mut(&mut self) -> Option<&mut T> {
-        None
-    }
-}
-
-/// A type that can be such a part.
-#[doc(hidden)]
-pub trait Optional: Debug + Default {}
-
-impl<T: Optional> Maybe<T> for () {}
-
-impl<T: Optional> Maybe<T> for T {
-    const EXISTS: bool = true;
-
-    #[inline]
-    fn get(&self) -> Option<&T> {
-        Some(self)
-    }
-
-    #[inline]
-    fn get_mut(&mut self) -> Option<&mut T> {
-        Some(self)
     }
 }
