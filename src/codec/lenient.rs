@@ -10,7 +10,7 @@ use serde::de::{
     Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor,
 };
 
-use super::{cbor::type_name::is_buffer, name_key, whole::Whole};
+use super::{Ident, cbor::type_name::is_buffer, expect, numbers::Whole};
 
 #[inline]
 pub(crate) fn read_leniently<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
@@ -50,8 +50,6 @@ macro_rules! unchanged {
     )*};
 }
 
-type Name = &'static str;
-
 impl<'de, D: Deserializer<'de>> Deserializer<'de> for Lenient<D> {
     type Error = D::Error;
 
@@ -68,15 +66,15 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Lenient<D> {
         deserialize_string() deserialize_bytes() deserialize_byte_buf() deserialize_option()
         deserialize_unit() deserialize_seq() deserialize_map() deserialize_identifier()
         deserialize_ignored_any()
-        deserialize_newtype_struct(name: Name)
-        deserialize_tuple_struct(name: Name, len: usize)
-        deserialize_struct(name: Name, fields: &'static [Name])
-        deserialize_enum(name: Name, variants: &'static [Name])
+        deserialize_newtype_struct(name: Ident)
+        deserialize_tuple_struct(name: Ident, len: usize)
+        deserialize_struct(name: Ident, fields: &'static [Ident])
+        deserialize_enum(name: Ident, variants: &'static [Ident])
     }
 
     fn deserialize_unit_struct<V: Visitor<'de>>(
         self,
-        _: Name,
+        _: Ident,
         visitor: V,
     ) -> Result<V::Value, D::Error> {
         self.inner.deserialize_any(NoSettings)?;
@@ -96,8 +94,7 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Lenient<(usize, V)> {
     type Value = V::Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        name_key(self.key, f)?;
-        write!(f, "a list of {} items", self.inner.0)
+        expect(self.key, "be", format_args!("a list of {} items", self.inner.0), f)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<V::Value, A::Error> {

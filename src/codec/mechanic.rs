@@ -8,7 +8,7 @@ use serde::{
     ser::{SerializeStruct, SerializeTuple},
 };
 
-use super::read_leniently;
+use super::{Ident, for_scalars, read_leniently};
 
 /// A controller, or on writing a reference to one.
 #[doc(hidden)]
@@ -57,8 +57,6 @@ macro_rules! scalars {
     };
 }
 
-type Name = &'static str;
-
 impl<S: Serializer> Serializer for NoUnit<S> {
     type Ok = S::Ok;
     type Error = S::Error;
@@ -70,7 +68,7 @@ impl<S: Serializer> Serializer for NoUnit<S> {
     type SerializeStruct = S::SerializeStruct;
     type SerializeStructVariant = S::SerializeStructVariant;
 
-    fn serialize_unit_struct(self, name: Name) -> Result<S::Ok, S::Error> {
+    fn serialize_unit_struct(self, name: Ident) -> Result<S::Ok, S::Error> {
         self.0.serialize_struct(name, 0)?.end()
     }
 
@@ -78,27 +76,23 @@ impl<S: Serializer> Serializer for NoUnit<S> {
         self.0.serialize_tuple(len).map(NoUnit)
     }
 
-    scalars! {
-        serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64,
-        serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64,
-        serialize_u128 u128, serialize_i128 i128, serialize_f32 f32, serialize_f64 f64,
-        serialize_bool bool, serialize_char char, serialize_str &str, serialize_bytes &[u8],
-    }
+    for_scalars!(scalars);
+    scalars! { serialize_char char, serialize_bytes &[u8], }
 
     unchanged! {
         collect_str<T: Display>(value: &T) -> Ok;
         serialize_none() -> Ok;
         serialize_some<T: Serialize>(value: &T) -> Ok;
         serialize_unit() -> Ok;
-        serialize_unit_variant(name: Name, index: u32, variant: Name) -> Ok;
-        serialize_newtype_struct<T: Serialize>(name: Name, value: &T) -> Ok;
-        serialize_newtype_variant<T: Serialize>(name: Name, index: u32, variant: Name, value: &T) -> Ok;
+        serialize_unit_variant(name: Ident, index: u32, variant: Ident) -> Ok;
+        serialize_newtype_struct<T: Serialize>(name: Ident, value: &T) -> Ok;
+        serialize_newtype_variant<T: Serialize>(name: Ident, index: u32, variant: Ident, value: &T) -> Ok;
         serialize_seq(len: Option<usize>) -> SerializeSeq;
-        serialize_tuple_struct(name: Name, len: usize) -> SerializeTupleStruct;
-        serialize_tuple_variant(name: Name, index: u32, variant: Name, len: usize) -> SerializeTupleVariant;
+        serialize_tuple_struct(name: Ident, len: usize) -> SerializeTupleStruct;
+        serialize_tuple_variant(name: Ident, index: u32, variant: Ident, len: usize) -> SerializeTupleVariant;
         serialize_map(len: Option<usize>) -> SerializeMap;
-        serialize_struct(name: Name, len: usize) -> SerializeStruct;
-        serialize_struct_variant(name: Name, index: u32, variant: Name, len: usize) -> SerializeStructVariant;
+        serialize_struct(name: Ident, len: usize) -> SerializeStruct;
+        serialize_struct_variant(name: Ident, index: u32, variant: Ident, len: usize) -> SerializeStructVariant;
     }
 }
 

@@ -4,28 +4,28 @@
 //! Compact formats get no range check here: loading checks them, and can say more.
 
 pub(crate) mod cbor;
-mod edition;
+mod hash_stream;
 mod lenient;
+mod lists;
 pub mod mechanic;
-mod nothing;
-mod percentage;
+mod numbers;
+mod postcard_reader;
 pub mod sum;
-mod whole;
+mod version;
+mod zero_sized;
 
-use alloc::vec::Vec;
-use core::{fmt, marker::PhantomData};
+use core::fmt::{self, Display};
 
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
-use self::{
-    cbor::{LISTED, is_ours},
-    whole::{optional, whole},
-};
 pub(crate) use self::{
-    edition::{Edition, within_battle},
+    hash_stream::{Stream, hash_of},
     lenient::read_leniently,
-    nothing::{Empty, MaybeUnit, maybe_unit},
-    percentage::{percentage, spread},
+    lists::{List, Pair, at_most, struct_or_list},
+    numbers::{optional, percentage, spread, whole},
+    postcard_reader::read_postcard,
+    version::{Version, with_unknown_encoding},
+    zero_sized::{Empty, MaybeUnit, maybe_unit},
 };
 use crate::ratio::Ratio;
 
@@ -38,20 +38,17 @@ macro_rules! keys {
     )*};
 }
 
+pub(crate) use keys;
+
 keys! {
     max_hp: u32 = whole::<1, D>;
     atk: u32 = whole::<0, D>;
     def: u32 = whole::<0, D>;
     spd: u32 = whole::<0, D>;
     hp: Option<u32> = optional;
-    every: u32 = whole::<1, D>;
-    count: u32 = whole::<1, D>;
-    turns: u32 = whole::<1, D>;
-    max_adds: Option<u32> = optional;
-    shield: Ratio = percentage;
+
     threshold: Ratio = percentage;
-    multiplier: Ratio = percentage;
-    ratio: Ratio = percentage;
+
 }
 
 /// Reads an integer, or an array of them, that has no key of its own to name.
@@ -62,75 +59,68 @@ pub(crate) fn number<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     read_leniently("", from)
 }
 
-/// Reads a list, and gives up at `MAX` items so that a small file cannot ask for much memory.
-pub(crate) fn at_most<'de, const MAX: usize, T: Deserialize<'de>, D: Deserializer<'de>>(
-    from: D,
-) -> Result<Vec<T>, D::Error> {
-    struct List<const MAX: usize, T>(PhantomData<T>);
+/// Writes what a reader expects, as in "`turns` to be a whole number". An empty key is left out.
+pub(crate) fn expect(
+    key: &str,
+    verb: &str,
+    form: impl Display,
+    f: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
+    if key.is_empty() { write!(f, "{form}") } else { write!(f, "`{key}` to {verb} {form}") }
+}
 
-    impl<'de, const MAX: usize, T: Deserialize<'de>> Visitor<'de> for List<MAX, T> {
-        type Value = Vec<T>;
+/// The name of a type, a field or a variant, as serde passes it.
+pub(crate) type Ident = &'static str;
 
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            write!(f, "a list of at most {MAX} items")
+/// Calls `$each!` with each method of a `Serializer` that takes a number, a `bool` or a `str`, and
+/// the type that it takes.
+macro_rules! for_scalars {
+    ($each:ident) => {
+        $each! {
+            serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64,
+            serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64,
+            serialize_u128 u128, serialize_i128 i128, serialize_f32 f32, serialize_f64 f64,
+            serialize_bool bool, serialize_str &str,
         }
+    };
+}
+pub(crate) use for_scalars;
 
-        fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<T>, A::Error> {
-            let mut list = Vec::new();
-            while list.len() < MAX {
-                if items.next_element_seed(Push(&mut list))?.is_none() {
-                    return Ok(list);
-                }
+/// Implements serde's three traits for writing tuples, and its two for structs. They forward to the
+/// types' own `member`, or `field` and `skip`, and then `close`. The forwarding is always inlined,
+/// so that those methods' own attributes decide.
+macro_rules! compounds {
+    (impl $generics:tt tuples: $tuple:ty, structs: $struct:ty, error: $error:ty) => {
+        compounds!($generics $tuple, $error, SerializeTuple serialize_element => member);
+        compounds!($generics $tuple, $error, SerializeTupleStruct serialize_field => member);
+        compounds!($generics $tuple, $error, SerializeTupleVariant serialize_field => member);
+        compounds!($generics $struct, $error, SerializeStruct serialize_field key => field);
+        compounds!($generics $struct, $error, SerializeStructVariant serialize_field key => field);
+    };
+    ([$($generics:tt)*] $type:ty, $error:ty, $trait:ident $method:ident $($key:ident)? => $own:ident) => {
+        impl<$($generics)*> serde::ser::$trait for $type {
+            type Ok = ();
+            type Error = $error;
+
+            #[inline(always)]
+            fn $method<T: serde::Serialize + ?Sized>(
+                &mut self,
+                $($key: &'static str,)?
+                value: &T,
+            ) -> core::result::Result<(), $error> {
+                self.$own($($key,)? value)
             }
-            let extra: Option<T> = items.next_element()?;
-            extra.map_or(Ok(list), |_| Err(A::Error::invalid_length(MAX + 1, &self)))
+
+            $(#[inline(always)]
+            fn skip_field(&mut self, $key: &'static str) -> core::result::Result<(), $error> {
+                self.skip($key)
+            })?
+
+            #[inline(always)]
+            fn end(self) -> core::result::Result<(), $error> {
+                self.close()
+            }
         }
-    }
-
-    /// Reads an item into a list, so that a large one is not passed up through each caller.
-    struct Push<'a, T>(&'a mut Vec<T>);
-
-    impl<'de, T: Deserialize<'de>> DeserializeSeed<'de> for Push<'_, T> {
-        type Value = ();
-
-        #[inline]
-        fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-            self.0.reserve(if self.0.is_empty() { 8 } else { 1 });
-            T::deserialize(from).map(|item| self.0.push(item))
-        }
-    }
-
-    from.deserialize_seq(List::<MAX, T>(PhantomData))
+    };
 }
-
-/// Reads a struct that a save may hold as a list.
-#[inline]
-pub(crate) fn listed<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
-    from: D,
-) -> Result<T, D::Error> {
-    struct Listed<T>(PhantomData<T>);
-
-    impl<'de, T: Deserialize<'de>> Visitor<'de> for Listed<T> {
-        type Value = T;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a list or a table")
-        }
-
-        #[inline]
-        fn visit_newtype_struct<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
-            T::deserialize(from)
-        }
-    }
-
-    if is_ours::<D::Error>() {
-        from.deserialize_newtype_struct(LISTED, Listed(PhantomData))
-    } else {
-        T::deserialize(from)
-    }
-}
-
-/// Begins what a reader expects with its key, if it has one.
-fn name_key(key: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    if key.is_empty() { Ok(()) } else { write!(f, "`{key}` to be ") }
-}
+pub(crate) use compounds;

@@ -134,19 +134,19 @@ pub(crate) struct Refuser {
 /// Asks the held statuses about `incoming`, up to the first that refuses it.
 #[inline]
 pub(crate) fn refuser(stack: &mut impl Stack, incoming: &StatusInfo) -> Option<Refuser> {
-    let mut ask = Ask { incoming, refuser: None, spent: 0 };
+    let mut ask = FindRefuser { incoming, refuser: None, spent: 0 };
     stack.visit_mut(stack.held(), &mut ask);
     stack.release(ask.spent);
     ask.refuser
 }
 
-struct Ask<'a> {
+struct FindRefuser<'a> {
     incoming: &'a StatusInfo,
     refuser: Option<Refuser>,
     spent: u64,
 }
 
-impl VisitMut for Ask<'_> {
+impl VisitMut for FindRefuser<'_> {
     #[inline]
     fn visit<X: Status, K: Role<X>>(&mut self, bit: u64, cell: &mut Cell<X::State>) {
         let mut state = cell.state;

@@ -33,7 +33,7 @@ pub enum Lasts {
 /// 0 is forever and 1 is until the next turn. Otherwise it is twice the turns left, plus 1 once the
 /// first of them has begun, so applying a status need not know whose turn it is.
 ///
-/// That takes every number, so rounds borrow the even ones from [`ROUND`](Self::ROUND) on, and
+/// That takes every number, so rounds borrow the even ones from [`FIRST_ROUND_CODE`](Self::FIRST_ROUND_CODE) on, and
 /// [`halves`](Self::halves) counts those two billion turns as begun.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Timer(u32);
@@ -52,16 +52,20 @@ impl Rounds {
 
     #[inline]
     fn timer(self) -> Timer {
-        Timer(Timer::ROUND.0 + 4 * self.left.min(Self::MAX) + 2 * u32::from(self.is_ending))
+        Timer(
+            Timer::FIRST_ROUND_CODE.0
+                + 4 * self.left.min(Self::MAX)
+                + 2 * u32::from(self.is_ending),
+        )
     }
 }
 
 impl Timer {
     pub(crate) const FOREVER: Self = Self(0);
-    const ROUND: Self = Self(2 * 2_000_000_011);
+    const FIRST_ROUND_CODE: Self = Self(2 * 2_000_000_011);
 
     #[inline]
-    fn halves(halves: u32) -> Self {
+    fn from_halves(halves: u32) -> Self {
         Self(halves + u32::from(Self(halves).goes_by_rounds()))
     }
 
@@ -72,8 +76,8 @@ impl Timer {
             Lasts::Forever => Some(Self::FOREVER),
             Lasts::UntilNextTurn => Some(Self(1)),
             Lasts::Turns(0) | Lasts::Rounds(0) => None,
-            Lasts::Turns(turns) => Some(Self::halves(turns.min(u32::MAX / 2) * 2)),
-            Lasts::UntilRoundEnd => Some(Self::ROUND),
+            Lasts::Turns(turns) => Some(Self::from_halves(turns.min(u32::MAX / 2) * 2)),
+            Lasts::UntilRoundEnd => Some(Self::FIRST_ROUND_CODE),
             Lasts::Rounds(left) => Some(Rounds { left, is_ending: false }.timer()),
         }
     }
@@ -81,7 +85,7 @@ impl Timer {
     #[inline]
     fn rounds(self) -> Option<Rounds> {
         // Rotating moves an odd number far out of range.
-        let place = self.0.wrapping_sub(Self::ROUND.0).rotate_right(1);
+        let place = self.0.wrapping_sub(Self::FIRST_ROUND_CODE.0).rotate_right(1);
         (place / 2 <= Rounds::MAX).then_some(Rounds { left: place / 2, is_ending: place % 2 == 1 })
     }
 
@@ -122,7 +126,7 @@ impl Timer {
         if !self.has_begun() {
             return true;
         }
-        *self = Self::halves(self.0 - 3);
+        *self = Self::from_halves(self.0 - 3);
         self.0 != 0
     }
 
@@ -146,7 +150,7 @@ impl Timer {
     pub(crate) fn pause(&mut self) {
         self.count_this_round(false);
         if self.has_begun() {
-            *self = Self::halves(self.0 - 1);
+            *self = Self::from_halves(self.0 - 1);
         }
     }
 
@@ -171,7 +175,7 @@ impl Timer {
     pub(crate) fn extended(self, new: Self) -> Self {
         match (self.lasts(), new.lasts(), self.rounds()) {
             (Lasts::Turns(held), Lasts::Turns(more), _) => {
-                Self::halves((held + more).min(u32::MAX / 2) * 2 + self.0 % 2)
+                Self::from_halves((held + more).min(u32::MAX / 2) * 2 + self.0 % 2)
             }
             (Lasts::Rounds(held), Lasts::Rounds(more), Some(rounds)) => {
                 Rounds { left: held + more, ..rounds }.timer()

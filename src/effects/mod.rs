@@ -3,12 +3,12 @@
 mod apply;
 mod duration;
 mod layout;
-#[cfg(feature = "serde")]
-mod named;
-#[cfg(feature = "serde")]
-mod single;
 mod stack;
+#[cfg(feature = "serde")]
+mod stack_form;
 mod status;
+#[cfg(feature = "serde")]
+mod status_form;
 mod upkeep;
 
 pub use self::{
@@ -30,8 +30,8 @@ pub(crate) use self::{
 };
 #[cfg(feature = "serde")]
 pub(crate) use self::{
-    named::{
+    stack_form::{
         Named, Stored, StoredStack, read_info, read_lasts, read_name, read_stack, status_named,
     },
-    single::{read_single, write_single},
+    status_form::{read_single, write_single},
 };

@@ -5,7 +5,7 @@ use core::fmt;
 use super::{
     ABSORB, Applied, Edge, Figure, Key, Lasts, MULTIPLY, REFLECT, Slot, Status, StatusInfo, Tick,
     Upkeep, Visit, VisitColumn, VisitMut, bits,
-    layout::{Absorbing, Holds, Multiplying, PASSIVE, Passively, Reflecting, Table, Walk},
+    layout::{Absorbing, Holds, Multiplying, PASSIVE, Passively, Reflecting, StatusTable, Walk},
     refuser,
 };
 use crate::stats::Stat;
@@ -193,7 +193,7 @@ pub const fn check_stack<S: Slot>() {
 #[doc(hidden)]
 pub trait Layout {
     type Slots: Slot;
-    const TABLE: &'static Table = &Self::Slots::TABLE;
+    const TABLE: &'static StatusTable = &Self::Slots::TABLE;
 
     /// One bit for each status that is held.
     fn held(&self) -> u64;
@@ -284,7 +284,7 @@ impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> PartialEq
     for Effects<S, R, E, P>
 {
     fn eq(&self, other: &Self) -> bool {
-        self.held == other.held && self.scrubbed().cells == other.scrubbed().cells
+        self.held == other.held && self.without_leftovers().cells == other.without_leftovers().cells
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) trait Pass {
     const WRITES: bool = false;
 
     /// Whether `figure` has been begun before any status runs.
-    const BEGUN: bool = false;
+    const IS_PREFILLED: bool = false;
 
     /// The figure of the hit that the stage works out.
     fn figure(hit: &mut DamageEvent) -> &mut u32;
@@ -51,7 +51,7 @@ pub(crate) struct Mitigate;
 
 impl Pass for Mitigate {
     const SLOTS: u8 = ALL;
-    const BEGUN: bool = true;
+    const IS_PREFILLED: bool = true;
 
     #[inline(always)]
     fn figure(hit: &mut DamageEvent) -> &mut u32 {
@@ -203,7 +203,7 @@ pub(crate) fn after_armour(attack: u32, def: u32, mode: Mode) -> u32 {
 
 /// Stage 4: takes the damage that was not stopped from `hp`, and returns the loss.
 #[inline(always)]
-pub(crate) fn land(unstopped: u32, hp: &mut u32, mode: Mode) -> u32 {
+pub(crate) fn lose_hp(unstopped: u32, hp: &mut u32, mode: Mode) -> u32 {
     let lost = min(unstopped, *hp, mode);
     *hp -= lost;
     lost

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     LoadError, Savable,
     invariants::{Checked, require},
-    step::read_plan,
-    view::List,
+    replay::read_plan,
 };
 use crate::{
     Action, Battle, Entity, EntityId, Ratio,
@@ -16,7 +15,7 @@ use crate::{
         order::{Agenda, Booking, Entry, Planner, Plans, Schedule, TurnCost},
         state::{Lifecycle, Maybe},
     },
-    codec::{self, at_most, cbor::brief},
+    codec::{self, List, at_most, cbor::brief},
     effects::Named,
     limits::MAX_LIVING,
 };

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{
     Savable,
-    form::{BattleForm, EntityForm},
+    read::{BattleForm, EntityForm},
 };
 use crate::{
     Presence,

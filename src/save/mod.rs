@@ -1,36 +1,25 @@
 //! Saves, checksums and replays.
 
 mod agenda;
-mod check;
+mod body;
 mod checksum;
-mod envelope;
+mod controller;
 mod error;
 mod file;
-mod form;
-mod format_1;
-mod format_3;
-mod hashing;
 mod invariants;
-mod marks;
-mod moved;
-mod place;
 mod players;
-mod recorder;
+mod read;
+mod reorder;
 mod replay;
-mod replay_form;
-mod shapes;
 mod stage;
-mod step;
-mod variant;
-mod view;
+mod write;
 
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::{
+    controller::{ReadVariant, read_variant, write_variant},
     error::{LoadError, SaveError},
-    recorder::Recorder,
-    replay::{Replay, ReplayError},
-    variant::{ReadVariant, read_variant, write_variant},
+    replay::{Recorder, Replay, ReplayError},
 };
 use crate::{Rules, effects::Stored};
 

@@ -7,12 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::{
     Savable,
     invariants::{Checked, require},
-    view::List,
 };
 use crate::{
     Battle, EntityId, Side,
     battle::state::{Asked, Lifecycle, Maybe, Resume, Standing},
-    codec::{self, at_most},
+    codec::{self, List, at_most},
     limits::{MAX_LIVING, MAX_QUESTIONS},
 };
 

@@ -12,11 +12,11 @@ use super::{
     agenda::{self, AgendaForm, Carry, Entries},
     invariants::{Checked, require},
     players::{self, PlayersForm},
-    view::List,
 };
 use crate::{
     Battle, Outcome,
     battle::state::{Fired, Lifecycle, Maybe},
+    codec::List,
 };
 
 #[derive(Serialize, Deserialize)]

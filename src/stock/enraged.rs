@@ -32,9 +32,9 @@ pub fn enraged_miniboss<R: Rules<Controller: From<EnragedMiniboss>>>() -> Spawn<
 )]
 #[must_use]
 pub struct EnragedMiniboss {
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::threshold"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::threshold"))]
     threshold: Ratio,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::multiplier"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::multiplier"))]
     multiplier: Ratio,
     spent: bool,
 }

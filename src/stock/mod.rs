@@ -1,6 +1,8 @@
 //! The four minibosses and move tables, written as a game would write them.
 
 mod enraged;
+#[cfg(feature = "serde")]
+mod forms;
 mod recipe;
 mod reflect;
 mod rules;

@@ -17,15 +17,15 @@ use crate::{Battle, Invalid, Name, Rules, Spawn, Stats};
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
-    serde(try_from = "Form", into = "Form")
+    serde(try_from = "super::forms::RecipeForm", into = "super::forms::RecipeForm")
 )]
 pub struct Recipe {
     /// The add's name, or without `stats` the key that it is registered under.
-    name: Name,
-    stats: Option<Stats>,
+    pub(super) name: Name,
+    pub(super) stats: Option<Stats>,
 }
 
-const SKELETON: (&str, Stats) = ("Skeleton", Stats::new(10, 3, 0, 5));
+pub(super) const SKELETON: (&str, Stats) = ("Skeleton", Stats::new(10, 3, 0, 5));
 
 impl Recipe {
     /// An add with no statuses, that takes the default action.
@@ -74,59 +74,5 @@ impl Default for Recipe {
     #[inline]
     fn default() -> Self {
         Self::plain(SKELETON.0, SKELETON.1)
-    }
-}
-
-/// Flat, so that each figure that a file leaves out is the Skeleton's.
-#[cfg(feature = "serde")]
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(
-    default,
-    deny_unknown_fields,
-    expecting = r#"`adds` to be a table, such as { recipe = "imp" } or { name = "Rat", max_hp = 4 }"#
-)]
-struct Form {
-    recipe: Option<Name>,
-    name: Name,
-    #[serde(deserialize_with = "crate::codec::max_hp")]
-    max_hp: u32,
-    #[serde(deserialize_with = "crate::codec::atk")]
-    atk: u32,
-    #[serde(deserialize_with = "crate::codec::def")]
-    def: u32,
-    #[serde(deserialize_with = "crate::codec::spd")]
-    spd: u32,
-}
-
-#[cfg(feature = "serde")]
-impl Default for Form {
-    fn default() -> Self {
-        Recipe::default().into()
-    }
-}
-
-#[cfg(feature = "serde")]
-impl From<Recipe> for Form {
-    fn from(Recipe { name, stats }: Recipe) -> Self {
-        let Stats { max_hp, atk, def, spd } = stats.unwrap_or(SKELETON.1);
-        let (recipe, name) =
-            if stats.is_some() { (None, name) } else { (Some(name), SKELETON.0.into()) };
-        Self { recipe, name, max_hp, atk, def, spd }
-    }
-}
-
-#[cfg(feature = "serde")]
-impl TryFrom<Form> for Recipe {
-    type Error = &'static str;
-
-    fn try_from(Form { recipe, name, max_hp, atk, def, spd }: Form) -> Result<Self, Self::Error> {
-        let plain = Self::plain(name, Stats { max_hp, atk, def, spd });
-        match recipe {
-            None => Ok(plain),
-            Some(key) if plain == Self::default() => Ok(Self::registered(key)),
-            Some(_) => Err(
-                "`adds` takes either `recipe`, or `name` and stats: put the figures in the recipe itself",
-            ),
-        }
     }
 }

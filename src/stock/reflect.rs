@@ -34,11 +34,11 @@ pub fn reflect_miniboss<R: Rules<Controller: From<ReflectMiniboss>>>() -> Spawn<
 )]
 #[must_use]
 pub struct ReflectMiniboss {
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::every"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::every"))]
     every: u32,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::turns"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::turns"))]
     turns: u32,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::ratio"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::ratio"))]
     ratio: Ratio,
     cadence: Cadence,
 }

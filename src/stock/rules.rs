@@ -56,7 +56,7 @@ pub enum Telegraph {
     Veil,
     /// A move of a [table](crate::MoveTable), by a digest of its name and text. Its entity has
     /// [those](crate::Entity::caption), and `Display` says only that something is coming.
-    Move(#[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::number"))] u32),
+    Move(#[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::number"))] u32),
 }
 
 impl fmt::Display for Telegraph {

@@ -31,7 +31,7 @@ pub fn shielded_miniboss<R: Rules<Controller: From<ShieldedMiniboss>>>() -> Spaw
 )]
 #[must_use]
 pub struct ShieldedMiniboss {
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::shield"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::shield"))]
     shield: Ratio,
 }
 

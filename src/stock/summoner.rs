@@ -33,11 +33,11 @@ pub fn summoner_miniboss<R: Rules<Controller: From<SummonerMiniboss>>>() -> Spaw
 )]
 #[must_use]
 pub struct SummonerMiniboss {
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::every"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::every"))]
     every: u32,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::count"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::count"))]
     count: u32,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::max_adds"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::max_adds"))]
     max_adds: Option<u32>,
     adds: Recipe,
     cadence: Cadence,

@@ -11,29 +11,29 @@ use serde::de::{
 };
 
 use super::{
-    ALLOCATION, Budget, Cause, Cursor, Fault, Item, LISTED, NOTHING, RATIO, Renames, Reorder,
-    notes::StoredNotes,
+    ALLOCATION, Budget, Cursor, Fault, Item, NOTHING, RATIO, Renames, Reorder, STRUCT_OR_LIST,
+    fault::fault_count,
+    recheck::{Reason, Recheck},
     type_name::{is_set_or_map, is_untagged},
-    watched::{Reason, Watched},
+    type_notes::StoredTypeNotes,
 };
-use crate::{codec::cbor::watched::faults, limits::MAX_NESTING};
 
 /// Reads one file's values, and keeps what it finds out about the patches since.
 pub(crate) struct Reader<'de> {
     pub at: Cursor<'de>,
     /// Sorted by position once the file is read.
-    pub moves: Vec<Reorder>,
+    pub reorders: Vec<Reorder>,
     /// In the order of reading.
-    pub(super) watched: Vec<Watched>,
+    pub(super) rechecks: Vec<Recheck>,
     /// How far into a buffer it is. Serde may copy a value once for each level.
     pub(super) buffer_depth: usize,
     pub(super) budget: Budget,
     pub(super) renames: Renames,
-    pub(super) notes: StoredNotes<'de>,
+    pub(super) notes: StoredTypeNotes<'de>,
     /// Whether it refuses what may be a misreading. Format 2 did not.
     pub(super) is_strict: bool,
     /// Whether it is asking a struct how many fields it has, and so is at no value.
-    pub(super) is_counting: bool,
+    pub(super) is_probing: bool,
 }
 
 /// The integer that a float stands for. From 2^53 up it could stand for several.
@@ -47,14 +47,14 @@ impl<'de> Reader<'de> {
     pub fn new(at: Cursor<'de>, renames: Renames) -> Self {
         Self {
             at,
-            moves: Vec::new(),
-            watched: Vec::new(),
+            reorders: Vec::new(),
+            rechecks: Vec::new(),
             buffer_depth: 0,
             budget: Budget::FULL,
             renames,
-            notes: StoredNotes::default(),
+            notes: StoredTypeNotes::default(),
             is_strict: false,
-            is_counting: false,
+            is_probing: false,
         }
     }
 
@@ -64,10 +64,7 @@ impl<'de> Reader<'de> {
         &mut self,
         read: impl FnOnce(&mut Self) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        if self.at.depth == MAX_NESTING {
-            return Err(Cause::TooDeep.into());
-        }
-        self.at.depth += 1;
+        self.at.descend()?;
         let value = read(self);
         self.at.depth -= 1;
         value
@@ -159,12 +156,16 @@ impl<'de> Reader<'de> {
     }
 
     /// Has the next value compared with what is loaded from it.
-    fn watch(&mut self, reason: Reason) -> Result<(), Fault> {
+    fn recheck_later(&mut self, reason: Reason) -> Result<(), Fault> {
         if !self.is_strict {
             return Ok(());
         }
-        self.watched.push(Watched { at: self.at.position(), reason, faults: faults::count() });
-        self.budget.spend(2 * size_of::<Watched>())
+        self.rechecks.push(Recheck {
+            at: self.at.position(),
+            reason,
+            faults_before: fault_count::get(),
+        });
+        self.budget.spend(2 * size_of::<Recheck>())
     }
 
     /// Reads an integer that is not simply an unsigned one in range.
@@ -244,7 +245,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
 
     /// Serde asks this for `tag` and `untagged`, and reads the value later from its buffer.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        self.watch(Reason::Buffer { is_doubtful: is_untagged::<V::Value>() })?;
+        self.recheck_later(Reason::Buffer { is_doubtful: is_untagged::<V::Value>() })?;
         self.buffer_depth += 1;
         let value = self.leniently(|reader| reader.visit_next(visitor));
         self.buffer_depth -= 1;
@@ -257,7 +258,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         match self.at.rest() {
             [OPEN_TABLE, ..] => self.deserialize_any(visitor),
             _ if is_set_or_map::<V::Value>() => {
-                self.watch(Reason::Keys)?;
+                self.recheck_later(Reason::Keys)?;
                 self.visit_next(visitor)
             }
             _ => self.visit_next(visitor),
@@ -265,7 +266,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if !self.is_counting {
+        if !self.is_probing {
             self.at.skip_within(&mut self.budget)?;
         }
         visitor.visit_unit()
@@ -323,7 +324,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     #[inline]
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         if is_set_or_map::<V::Value>() {
-            self.watch(Reason::Keys)?;
+            self.recheck_later(Reason::Keys)?;
         }
         if self.at.major() != Some(major::ARRAY) {
             return self.visit_next(visitor);
@@ -379,7 +380,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     ) -> Result<V::Value, Fault> {
         match name {
             NOTHING => visitor.visit_some(self),
-            LISTED => self.leniently(|reader| visitor.visit_newtype_struct(reader)),
+            STRUCT_OR_LIST => self.leniently(|reader| visitor.visit_newtype_struct(reader)),
             RATIO => match self.at.item()? {
                 Item::Ratio(ratio) => {
                     visitor.visit_newtype_struct(ratio.basis_points().into_deserializer())

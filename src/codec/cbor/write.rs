@@ -13,10 +13,13 @@ use serde::{Serialize, Serializer};
 use super::{
     Cause, FRACTION_TAG, Fault, NOTHING, RATIO, RATIO_EXPONENT, SOME_TAG, TUPLE_STRUCT_TAG,
     TUPLE_TAG,
-    notes::Notes,
-    open::{Open, Shape, Struct, Tuple},
+    type_notes::TypeNotes,
+    write_compound::{Collection, Head, Struct, Tuple},
 };
-use crate::limits::MAX_NESTING;
+use crate::{
+    codec::{Ident, for_scalars},
+    limits::MAX_NESTING,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
@@ -37,7 +40,7 @@ pub(crate) struct Written {
     /// `untagged` enum may differ in nothing else.
     pub types: u64,
     /// The names of each kind of tuple's members.
-    pub tuples: Vec<Vec<Name>>,
+    pub tuples: Vec<Vec<Ident>>,
 }
 
 impl Written {
@@ -69,10 +72,10 @@ pub(crate) fn write(
     bytes.extend(NO_NOTES);
     let written = Written { start: bytes.len(), bytes, dropped: 0, types: 0, tuples: Vec::new() };
     let mut writer =
-        Writer { written, room, purpose, depth: 0, somes: 0, somes_at: 0, notes: Notes::new() };
+        Writer { written, room, purpose, depth: 0, somes: 0, somes_at: 0, notes: TypeNotes::new() };
     let result = match value.serialize(&mut writer) {
         Ok(()) if writer.notes.tuples.is_empty() && writer.notes.skipped.is_empty() => Ok(()),
-        Ok(()) => writer.put_notes(),
+        Ok(()) => writer.put_type_notes(),
         Err(fault) => writer.put(types::Null).and(Err(fault)),
     };
     (writer.written, result)
@@ -89,7 +92,7 @@ pub(super) struct Writer {
     /// How many `Some`s are around the item that starts at `somes_at`.
     somes: usize,
     somes_at: usize,
-    pub notes: Notes,
+    pub notes: TypeNotes,
 }
 
 impl enc::Write for Writer {
@@ -109,7 +112,7 @@ impl enc::Write for Writer {
 
 /// `cbor4ii` fails only if the writer does, and this one never does.
 #[inline]
-pub(super) fn done(_: Result<(), enc::Error<Infallible>>) {}
+pub(super) fn infallible(_: Result<(), enc::Error<Infallible>>) {}
 
 impl Writer {
     #[cold]
@@ -125,7 +128,7 @@ impl Writer {
 
     #[inline(always)]
     pub fn put(&mut self, item: impl Encode) -> Result<(), Fault> {
-        done(item.encode(self));
+        infallible(item.encode(self));
         Ok(())
     }
 
@@ -145,8 +148,8 @@ impl Writer {
     }
 
     #[cold]
-    fn put_notes(&mut self) -> Result<(), Fault> {
-        let (Notes { tuples, skipped, .. }, start) =
+    fn put_type_notes(&mut self) -> Result<(), Fault> {
+        let (TypeNotes { tuples, skipped, .. }, start) =
             (mem::take(&mut self.notes), self.written.start);
         let len = self.insert(start, |writer| {
             tuples.serialize(&mut *writer)?;
@@ -164,7 +167,7 @@ impl Writer {
 
     /// Adds a type's name to the sum, by FNV-1a. For a constant that is one addition.
     #[inline]
-    fn note(&mut self, name: &str) {
+    fn add_type(&mut self, name: &str) {
         let fold = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         let hash = name.bytes().fold(0xcbf2_9ce4_8422_2325, fold);
         self.written.types = self.written.types.wrapping_add(hash);
@@ -196,8 +199,8 @@ impl Writer {
     /// Opens a variant that has contents: a table of one entry.
     #[inline]
     pub fn variant(&mut self, name: &str, variant: &str) -> Result<(), Fault> {
-        self.note(name);
-        done(Map::bounded(1, self));
+        self.add_type(name);
+        infallible(Map::bounded(1, self));
         self.put(variant)
     }
 }
@@ -206,22 +209,20 @@ macro_rules! scalars {
     ($($method:ident $kind:ty,)*) => {$(
         #[inline]
         fn $method(self, value: $kind) -> Result<(), Fault> {
-            self.note(stringify!($kind));
+            self.add_type(stringify!($kind));
             self.put(value)
         }
     )*};
 }
 
-type Name = &'static str;
-
 impl<'a> Serializer for &'a mut Writer {
     type Ok = ();
     type Error = Fault;
-    type SerializeSeq = Open<'a>;
+    type SerializeSeq = Collection<'a>;
     type SerializeTuple = Tuple<'a>;
     type SerializeTupleStruct = Tuple<'a>;
     type SerializeTupleVariant = Tuple<'a>;
-    type SerializeMap = Open<'a>;
+    type SerializeMap = Collection<'a>;
     type SerializeStruct = Struct<'a>;
     type SerializeStructVariant = Struct<'a>;
 
@@ -230,12 +231,7 @@ impl<'a> Serializer for &'a mut Writer {
         false
     }
 
-    scalars! {
-        serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64,
-        serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64,
-        serialize_u128 u128, serialize_i128 i128, serialize_f32 f32, serialize_f64 f64,
-        serialize_bool bool, serialize_str &str,
-    }
+    for_scalars!(scalars);
 
     fn serialize_char(self, value: char) -> Result<(), Fault> {
         self.put(&*value.encode_utf8(&mut [0; 4]))
@@ -252,7 +248,7 @@ impl<'a> Serializer for &'a mut Writer {
 
     #[inline]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<(), Fault> {
-        self.note("Some");
+        self.add_type("Some");
         let around = if self.somes_at == self.written.len() { self.somes } else { 0 };
         (self.somes, self.somes_at) = (around + 1, self.written.len());
         self.nested(value)
@@ -264,33 +260,33 @@ impl<'a> Serializer for &'a mut Writer {
     }
 
     #[inline]
-    fn serialize_unit_struct(self, name: Name) -> Result<(), Fault> {
-        self.note(name);
+    fn serialize_unit_struct(self, name: Ident) -> Result<(), Fault> {
+        self.add_type(name);
         self.serialize_unit()
     }
 
     #[inline]
-    fn serialize_unit_variant(self, name: Name, _: u32, variant: Name) -> Result<(), Fault> {
-        self.note(name);
+    fn serialize_unit_variant(self, name: Ident, _: u32, variant: Ident) -> Result<(), Fault> {
+        self.add_type(name);
         self.put(variant)
     }
 
     #[inline]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
         self,
-        name: Name,
+        name: Ident,
         value: &T,
     ) -> Result<(), Fault> {
         match name {
             NOTHING => Ok(()),
             RATIO => {
                 self.put(Tag(FRACTION_TAG, Nothing))?;
-                done(Array::bounded(2, self));
+                infallible(Array::bounded(2, self));
                 self.put(RATIO_EXPONENT)?;
                 value.serialize(self)
             }
             _ => {
-                self.note(name);
+                self.add_type(name);
                 self.nested(value)
             }
         }
@@ -299,9 +295,9 @@ impl<'a> Serializer for &'a mut Writer {
     #[inline]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
-        name: Name,
+        name: Ident,
         _: u32,
-        variant: Name,
+        variant: Ident,
         value: &T,
     ) -> Result<(), Fault> {
         self.variant(name, variant)?;
@@ -309,8 +305,8 @@ impl<'a> Serializer for &'a mut Writer {
     }
 
     #[inline]
-    fn serialize_seq(self, len: Option<usize>) -> Result<Open<'a>, Fault> {
-        self.open(Shape::List(len.filter(|_| self.purpose != Purpose::Comparing)))
+    fn serialize_seq(self, len: Option<usize>) -> Result<Collection<'a>, Fault> {
+        self.open(Head::List(len.filter(|_| self.purpose != Purpose::Comparing)))
     }
 
     #[inline]
@@ -319,17 +315,17 @@ impl<'a> Serializer for &'a mut Writer {
     }
 
     #[inline]
-    fn serialize_tuple_struct(self, name: Name, len: usize) -> Result<Tuple<'a>, Fault> {
-        self.note(name);
+    fn serialize_tuple_struct(self, name: Ident, len: usize) -> Result<Tuple<'a>, Fault> {
+        self.add_type(name);
         self.open_tuple(TUPLE_STRUCT_TAG, len, self.depth)
     }
 
     #[inline]
     fn serialize_tuple_variant(
         self,
-        name: Name,
+        name: Ident,
         _: u32,
-        variant: Name,
+        variant: Ident,
         len: usize,
     ) -> Result<Tuple<'a>, Fault> {
         let depth = self.open_variant(name, variant)?;
@@ -357,22 +353,22 @@ impl<'a> Serializer for &'a mut Writer {
     }
 
     #[inline]
-    fn serialize_map(self, len: Option<usize>) -> Result<Open<'a>, Fault> {
-        self.open(Shape::Table(len))
+    fn serialize_map(self, len: Option<usize>) -> Result<Collection<'a>, Fault> {
+        self.open(Head::Table(len))
     }
 
     #[inline]
-    fn serialize_struct(self, name: Name, _: usize) -> Result<Struct<'a>, Fault> {
-        self.note(name);
+    fn serialize_struct(self, name: Ident, _: usize) -> Result<Struct<'a>, Fault> {
+        self.add_type(name);
         self.open_struct(self.depth)
     }
 
     #[inline]
     fn serialize_struct_variant(
         self,
-        name: Name,
+        name: Ident,
         _: u32,
-        variant: Name,
+        variant: Ident,
         _: usize,
     ) -> Result<Struct<'a>, Fault> {
         let depth = self.open_variant(name, variant)?;

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Role, Table};
+use super::{Role, StatusTable};
 use crate::effects::{Status, duration::Timer};
 
 /// One status of one bearer. It means nothing unless the stack's bit for it is set.
@@ -26,13 +26,13 @@ pub struct Column<State> {
 
 pub trait Visit {
     /// The slots to walk.
-    const SLOTS: u8 = super::role::ALL;
+    const SLOTS: u8 = super::ALL;
     fn visit<X: Status, K: Role<X>>(&mut self, bit: u64, cell: &Cell<X::State>);
 }
 
 pub trait VisitMut {
     /// The slots to walk.
-    const SLOTS: u8 = super::role::ALL;
+    const SLOTS: u8 = super::ALL;
     fn visit<X: Status, K: Role<X>>(&mut self, bit: u64, cell: &mut Cell<X::State>);
 }
 
@@ -56,7 +56,7 @@ pub trait Slot: 'static {
     type Cells: Copy + Default + PartialEq + Send + Sync;
     type Columns: Clone + Default + Send + Sync;
     const LEN: u32;
-    const TABLE: Table;
+    const TABLE: StatusTable;
 
     /// Copies a row into `cells`, and returns the bits of the statuses that it holds.
     fn load(columns: &Self::Columns, row: usize, cells: &mut Self::Cells, first: u32) -> u64;
@@ -85,7 +85,7 @@ impl<X: Status> Slot for X {
     type Cells = Cell<X::State>;
     type Columns = Column<X::State>;
     const LEN: u32 = 1;
-    const TABLE: Table = Table::of::<X>();
+    const TABLE: StatusTable = StatusTable::of::<X>();
 
     #[inline]
     fn load(column: &Self::Columns, row: usize, cell: &mut Self::Cells, first: u32) -> u64 {
@@ -164,7 +164,7 @@ macro_rules! tuple_slot {
             type Cells = ($($member::Cells,)*);
             type Columns = ($($member::Columns,)*);
             const LEN: u32 = 0 $(+ $member::LEN)*;
-            const TABLE: Table = Table::EMPTY$(.join(&$member::TABLE))*;
+            const TABLE: StatusTable = StatusTable::EMPTY$(.join(&$member::TABLE))*;
 
             #[inline]
             fn load(columns: &Self::Columns, row: usize, cells: &mut Self::Cells, mut first: u32) -> u64 {

@@ -5,6 +5,8 @@
 use alloc::vec::Vec;
 use core::{marker::PhantomData, mem::take, ops::Range};
 
+use multiversion::{multiversion, target::match_target};
+
 use super::{Batch, DamageColumns, EffectColumns, Rows};
 use crate::{
     damage::{DamageEvent, HitKind, Tags},
@@ -23,7 +25,7 @@ const NO_TAGS: &[Tags] = &[Tags::NONE; CHUNK];
 const ZEROS: &[u32] = &[0; CHUNK];
 
 #[inline(always)]
-pub(super) fn run<T: Stack>(batch: &mut Batch<'_, T>, out: &mut DamageColumns) {
+fn run<T: Stack>(batch: &mut Batch<'_, T>, out: &mut DamageColumns) {
     let Batch { attackers, defenders, tags, .. } = batch;
     let len = attackers.stat.len();
     for start in (0..len).step_by(CHUNK) {
@@ -51,7 +53,7 @@ pub(super) fn run<T: Stack>(batch: &mut Batch<'_, T>, out: &mut DamageColumns) {
         hit.absorbed = absorbed;
         hit.prevented = prevent(defenders, at(), hit, &mut out.prevented);
         let lost = &mut out.lost[at()];
-        land(hit, &mut defenders.hp[at()], lost);
+        lose_hp_in_rows(hit, &mut defenders.hp[at()], lost);
         hit.lost = lost;
 
         let reflected = &mut out.reflected[at()];
@@ -62,7 +64,7 @@ pub(super) fn run<T: Stack>(batch: &mut Batch<'_, T>, out: &mut DamageColumns) {
         each_status::<pass::Absorb, T>(attackers.effects, at(), rebound, absorbed);
         rebound.absorbed = absorbed;
         rebound.prevented = prevent(attackers, at(), rebound, &mut out.rebound_prevented);
-        land(rebound, &mut attackers.hp[at()], &mut out.rebound_lost[at()]);
+        lose_hp_in_rows(rebound, &mut attackers.hp[at()], &mut out.rebound_lost[at()]);
     }
 }
 
@@ -90,10 +92,10 @@ fn prevent<'a, T: Stack>(
 }
 
 #[inline(always)]
-fn land(hits: Figures<'_>, hp: &mut [u32], lost: &mut [u32]) {
-    let (hits, hp) = (hits.cut(lost.len()), &mut hp[..lost.len()]);
+fn lose_hp_in_rows(hits: Figures<'_>, hp: &mut [u32], lost: &mut [u32]) {
+    let (hits, hp) = (hits.truncated(lost.len()), &mut hp[..lost.len()]);
     for row in 0..lost.len() {
-        lost[row] = pass::land(hits.row(row).unstopped(), &mut hp[row], Mode::Lanes);
+        lost[row] = pass::lose_hp(hits.row(row).unstopped(), &mut hp[row], Mode::Lanes);
     }
 }
 
@@ -125,7 +127,7 @@ impl Figures<'_> {
 
     /// Cutting every column to one length lifts the bounds checks out of a loop.
     #[inline(always)]
-    fn cut(self, len: usize) -> Self {
+    fn truncated(self, len: usize) -> Self {
         Self {
             kind: self.kind,
             tags: &self.tags[..len],
@@ -162,8 +164,16 @@ fn each_status<P: Pass, T: Stack>(
     hits: Figures<'_>,
     figure: &mut [u32],
 ) -> bool {
-    let (small, blank) = (pass::is_small::<T>(), !P::BEGUN);
-    let mut stage = Sweep::<P> { rows, hits, figure, small, blank, changed: 0, pass: PhantomData };
+    let (is_small_stack, is_unwritten) = (pass::is_small::<T>(), !P::IS_PREFILLED);
+    let mut stage = Sweep::<P> {
+        rows,
+        hits,
+        figure,
+        is_small_stack,
+        is_unwritten,
+        changed: 0,
+        pass: PhantomData,
+    };
     T::visit_columns(&mut effects.columns, &mut stage);
     stage.fill();
     stage.changed != 0
@@ -173,10 +183,10 @@ struct Sweep<'a, P> {
     rows: Range<usize>,
     hits: Figures<'a>,
     figure: &'a mut [u32],
-    small: bool,
+    is_small_stack: bool,
     /// Whether `figure` has yet to be written. A constant once inlined, which saves the first
     /// status a pass and its arithmetic on 0.
-    blank: bool,
+    is_unwritten: bool,
     changed: u32,
     pass: PhantomData<P>,
 }
@@ -184,8 +194,8 @@ struct Sweep<'a, P> {
 impl<P: Pass> Sweep<'_, P> {
     #[inline(always)]
     fn fill(&mut self) {
-        if take(&mut self.blank) {
-            let hits = self.hits.cut(self.figure.len());
+        if take(&mut self.is_unwritten) {
+            let hits = self.hits.truncated(self.figure.len());
             for (row, figure) in self.figure.iter_mut().enumerate() {
                 *figure = *P::figure(&mut hits.row(row));
             }
@@ -200,7 +210,7 @@ impl<P: Pass> VisitColumn for Sweep<'_, P> {
     fn visit<X: Status, K: Role<X>>(&mut self, column: &mut Column<X::State>) {
         let (held, states) =
             (&mut column.held[self.rows.clone()], &mut column.states[self.rows.clone()]);
-        if !(X::BRANCH_FREE && self.small) {
+        if !(X::BRANCH_FREE && self.is_small_stack) {
             self.fill();
             // In a large stack most statuses are on no one. A fold vectorises, and `any` does not.
             if held.iter().fold(0, |any, held| any | held) == 0 {
@@ -208,7 +218,7 @@ impl<P: Pass> VisitColumn for Sweep<'_, P> {
             }
         }
         self.changed |=
-            sweep::<P, X, K>(held, states, self.hits, self.figure, take(&mut self.blank));
+            sweep::<P, X, K>(held, states, self.hits, self.figure, take(&mut self.is_unwritten));
     }
 }
 
@@ -219,13 +229,13 @@ fn sweep<P: Pass, X: Status, K: Role<X>>(
     states: &mut [X::State],
     hits: Figures<'_>,
     figure: &mut [u32],
-    blank: bool,
+    is_unwritten: bool,
 ) -> u32 {
     let (len, mut changed) = (figure.len(), 0);
-    let (held, states, hits) = (&mut held[..len], &mut states[..len], hits.cut(len));
+    let (held, states, hits) = (&mut held[..len], &mut states[..len], hits.truncated(len));
     for row in 0..len {
         let mut hit = hits.row(row);
-        if !blank {
+        if !is_unwritten {
             *P::figure(&mut hit) = figure[row];
         }
         let (mut state, before) = (states[row], *P::figure(&mut hit));
@@ -239,4 +249,82 @@ fn sweep<P: Pass, X: Status, K: Role<X>>(
         }
     }
     changed
+}
+
+/// A set of vector instructions, from the narrowest to the widest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum VectorLevel {
+    /// Whatever the build's target has, such as SSE2, NEON or `simd128`.
+    Baseline,
+    /// AVX2, on x86-64.
+    Avx2,
+    /// AVX-512 (F, BW, DQ and VL), on x86-64. Intel's processors before Ice Lake lower their clock
+    /// to run it, and use AVX2 instead.
+    Avx512,
+}
+
+impl VectorLevel {
+    /// The widest level that a batch will use: the processor's, or without `std` the target's.
+    pub fn detect() -> Self {
+        detect()
+    }
+}
+
+/// Compiles a function once for each target. The dispatcher is named, or another crate that turns
+/// on multiversion's `std` would make a build without it fail.
+macro_rules! versions {
+    ([$($targets:tt)*] $($function:tt)*) => {
+        #[cfg_attr(feature = "std", multiversion(targets($($targets)*)))]
+        #[cfg_attr(not(feature = "std"), multiversion(targets($($targets)*), dispatcher = "static"))]
+        $($function)*
+    };
+}
+
+versions! {
+    ["x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"]
+    fn detect() -> VectorLevel {
+        match_target! {
+            "x86_64+avx512f+avx512bw+avx512dq+avx512vl" => VectorLevel::Avx512,
+            "x86_64+avx2" => VectorLevel::Avx2,
+            _ => VectorLevel::Baseline,
+        }
+    }
+}
+
+versions! {
+    ["x86_64+avx512f+avx512bw+avx512dq+avx512vl"]
+    fn avx512<T: Stack>(batch: &mut Batch<'_, T>, results: &mut DamageColumns) {
+        match_target! {
+            "x86_64+avx512f+avx512bw+avx512dq+avx512vl" => run(batch, results),
+            _ => avx2(batch, results),
+        }
+    }
+}
+
+versions! {
+    ["x86_64+avx2"]
+    fn avx2<T: Stack>(batch: &mut Batch<'_, T>, results: &mut DamageColumns) {
+        match_target! {
+            "x86_64+avx2" => run(batch, results),
+            _ => baseline(batch, results),
+        }
+    }
+}
+
+fn baseline<T: Stack>(batch: &mut Batch<'_, T>, results: &mut DamageColumns) {
+    run(batch, results);
+}
+
+/// Each level falls back on the next if the processor lacks it.
+pub(super) fn dispatch<T: Stack>(
+    limit: VectorLevel,
+    batch: &mut Batch<'_, T>,
+    results: &mut DamageColumns,
+) {
+    match limit {
+        VectorLevel::Avx512 => avx512(batch, results),
+        VectorLevel::Avx2 => avx2(batch, results),
+        VectorLevel::Baseline => baseline(batch, results),
+    }
 }

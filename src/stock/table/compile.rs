@@ -7,30 +7,30 @@ use alloc::{boxed::Box, collections::BTreeMap, vec, vec::Vec};
 use core::{cmp::Reverse, iter};
 
 use super::{
-    Amount, Move, OwnDeed, Target, reach,
-    row::{ANY_HP, Act, Blows, Condition, Row, is_within},
-    slip::{Names, Place},
+    Amount, Move, OwnDeed, Source, Target,
+    errors::{Names, Place},
+    reachability,
+    row::{ANY_HP, Blows, CompiledDeed, Condition, Row, is_within},
 };
 use crate::{
     Battle, Entity, Invalid, Listens, Name, Ratio, Rules,
     limits::{MAX_MOVES, MAX_ONCE_MOVES, MAX_PHASES},
-    stock::table::Source,
 };
 
 /// What the clones of a table share.
 #[derive(Debug)]
-pub(super) struct Compiled<R: Rules, D> {
+pub(crate) struct CompiledTable<R: Rules, D> {
     pub source: Source<R, D>,
     /// Empty if there is a slip.
-    pub phases: Box<[Rows<R, D>]>,
-    slip: Option<Invalid>,
+    pub phases: Box<[CompiledPhase<R, D>]>,
+    error: Option<Invalid>,
     /// Whether any deed has to be checked against a battle.
     needs_battle: bool,
 }
 
 /// One phase.
 #[derive(Debug)]
-pub(super) struct Rows<R: Rules, D> {
+pub(crate) struct CompiledPhase<R: Rules, D> {
     pub rows: Box<[Row<R, D>]>,
     pub urgent: Box<[u8]>,
     /// The highest share of HP at which any of those can come.
@@ -38,54 +38,57 @@ pub(super) struct Rows<R: Rules, D> {
     /// Their `once` bits, or `None` if any may come again.
     pub urgent_once: Option<u64>,
     /// The opening, and then the sequence or one step that draws among all. It is never empty.
-    pub steps: Box<[Box<Step>]>,
+    pub pools: Box<[Box<Pool>]>,
     /// The step that follows the last.
     pub repeat_from: u16,
     /// The shares of HP in its conditions, from the highest.
-    pub hp_marks: Box<[Ratio]>,
+    pub hp_thresholds: Box<[Ratio]>,
     /// The share at which the next phase begins, or 0% in the last.
     pub ends_at: Ratio,
 }
 
-impl<R: Rules, D> Rows<R, D> {
+impl<R: Rules, D> CompiledPhase<R, D> {
     pub fn is_over(&self, me: &Entity<R>) -> bool {
         self.ends_at != Ratio::ZERO && is_within(me, self.ends_at)
     }
 }
 
 /// The moves that a turn draws among.
-pub(super) type Step = [Lot];
+pub(crate) type Pool = [PoolEntry];
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lot {
+pub(crate) struct PoolEntry {
     pub index: u8,
     pub weight: u32,
     /// Whether only `max_in_a_row` can hold its move back, and that is not sudden. A draw then need not look
     /// at the row.
-    pub is_free: bool,
+    pub is_unconditional: bool,
 }
 
-impl Lot {
+impl PoolEntry {
     fn new<R: Rules, D>(index: u8, row: &Row<R, D>) -> Self {
         // A step may name a move of weight 0, if it names no other.
         Self {
             index,
             weight: row.weight.max(1),
-            is_free: row.is_plain && row.hp == ANY_HP && row.once == 0 && !row.is_sudden,
+            is_unconditional: row.is_plain && row.hp == ANY_HP && row.once == 0 && !row.is_sudden,
         }
     }
 }
 
-impl<R: Rules, D: Clone> Compiled<R, D> {
+impl<R: Rules, D: Clone> CompiledTable<R, D> {
     pub fn new(source: Source<R, D>) -> Self {
-        let (phases, slip) = match phases(&source) {
+        let (phases, error) = match phases(&source) {
             Ok(phases) => (phases, None),
-            Err(slip) => (Box::default(), Some(slip)),
+            Err(error) => (Box::default(), Some(error)),
         };
-        let mut deeds =
-            phases.iter().flat_map(|phase: &Rows<R, D>| &phase.rows).flat_map(|row| &row.deeds);
-        let needs_battle = deeds.any(|deed| matches!(deed, Act::Summon { .. } | Act::Own(_)));
-        Self { source, phases, slip, needs_battle }
+        let mut deeds = phases
+            .iter()
+            .flat_map(|phase: &CompiledPhase<R, D>| &phase.rows)
+            .flat_map(|row| &row.deeds);
+        let needs_battle =
+            deeds.any(|deed| matches!(deed, CompiledDeed::Summon { .. } | CompiledDeed::Own(_)));
+        Self { source, phases, error, needs_battle }
     }
 
     pub fn hears(&self) -> Listens {
@@ -94,9 +97,9 @@ impl<R: Rules, D: Clone> Compiled<R, D> {
     }
 }
 
-impl<R: Rules, D: OwnDeed<R>> Compiled<R, D> {
+impl<R: Rules, D: OwnDeed<R>> CompiledTable<R, D> {
     pub fn check(&self, battle: &Battle<R>) -> Result<(), Invalid> {
-        self.slip.clone().map_or(Ok(()), Err)?;
+        self.error.clone().map_or(Ok(()), Err)?;
         if !self.needs_battle {
             return Ok(());
         }
@@ -116,19 +119,19 @@ impl<R: Rules, D: OwnDeed<R>> Compiled<R, D> {
 }
 
 fn check_deed<R: Rules, D: OwnDeed<R>>(
-    act: &Act<R, D>,
+    act: &CompiledDeed<R, D>,
     place: Place<'_>,
     battle: &Battle<R>,
 ) -> Result<(), Invalid> {
     match act {
-        Act::Summon { recipe, .. } => place.refuse(
+        CompiledDeed::Summon { recipe, .. } => place.refuse(
             battle.recipe(recipe).is_none(),
             "summon",
             format_args!("names \"{recipe:.80}\", but the battle has no recipe with that key"),
         ),
-        Act::Own(deed) => {
-            deed.check(battle).map_err(|cause| place.slip("own", format_args!("is wrong: {cause}")))
-        }
+        CompiledDeed::Own(deed) => deed
+            .check(battle)
+            .map_err(|cause| place.error("own", format_args!("is wrong: {cause}"))),
         _ => Ok(()),
     }
 }
@@ -153,7 +156,9 @@ fn hears<R: Rules, D>(row: &Row<R, D>) -> Listens {
     conditions.chain(others.into_iter().flatten()).fold(Listens::NOTHING, |all, one| all | one)
 }
 
-fn phases<R: Rules, D: Clone>(source: &Source<R, D>) -> Result<Box<[Rows<R, D>]>, Invalid> {
+fn phases<R: Rules, D: Clone>(
+    source: &Source<R, D>,
+) -> Result<Box<[CompiledPhase<R, D>]>, Invalid> {
     let later = source.phases.as_deref().unwrap_or_default();
     Place::default().at_most("phases", later.len(), MAX_PHASES)?;
     let mut shares = Vec::new();
@@ -161,8 +166,10 @@ fn phases<R: Rules, D: Clone>(source: &Source<R, D>) -> Result<Box<[Rows<R, D>]>
         let (place, before) =
             (Place { phase, ..Place::default() }, *shares.last().unwrap_or(&Ratio::ONE));
         let share = next.hp_below.ok_or_else(|| {
-            place
-                .slip("hp_below", "is missing: say when the phase begins, as in hp_below = \"50%\"")
+            place.error(
+                "hp_below",
+                "is missing: say when the phase begins, as in hp_below = \"50%\"",
+            )
         })?;
         place.refuse(
             share == Ratio::ZERO || share >= before,
@@ -174,7 +181,7 @@ fn phases<R: Rules, D: Clone>(source: &Source<R, D>) -> Result<Box<[Rows<R, D>]>
 
     let written = iter::once((&source.moves, &source.opening, &source.sequence))
         .chain(later.iter().map(|phase| (&phase.moves, &phase.opening, &phase.sequence)));
-    let mut keys = Keys::default();
+    let mut keys = TelegraphKeys::default();
     let mut phases = Vec::new();
     for (phase, (moves, opening, sequence)) in written.enumerate() {
         let (place, moves) =
@@ -196,7 +203,7 @@ fn phases<R: Rules, D: Clone>(source: &Source<R, D>) -> Result<Box<[Rows<R, D>]>
             ends_at,
             place,
         )?;
-        reach::check(&phase, moves, sequence.is_some(), place)?;
+        reachability::check(&phase, moves, sequence.is_some(), place)?;
         phases.push(phase);
     }
     Ok(phases.into())
@@ -206,7 +213,7 @@ fn rows<'a, R: Rules, D: Clone>(
     moves: &'a [Move<R, D>],
     phase: Place<'_>,
     names: &mut Names<'a>,
-    keys: &mut Keys,
+    keys: &mut TelegraphKeys,
 ) -> Result<Box<[Row<R, D>]>, Invalid> {
     phase.at_most("moves", moves.len(), MAX_MOVES)?;
     let (mut rows, mut once_moves): (Vec<Row<R, D>>, usize) = (Vec::new(), 0);
@@ -216,7 +223,7 @@ fn rows<'a, R: Rules, D: Clone>(
         let place = Place { row: Some((index, name)), ..phase };
         place.refuse(name.is_empty(), "name", "is missing: give it one, as in name = \"Slam\"")?;
         if let Some(twin) = names.add(name) {
-            return Err(place.slip(
+            return Err(place.error(
                 "name",
                 format_args!("is that of move {} too: give each its own", twin + 1),
             ));
@@ -242,20 +249,20 @@ fn arrange<R: Rules, D>(
     sequence: Option<&[Name]>,
     ends_at: Ratio,
     place: Place<'_>,
-) -> Result<Rows<R, D>, Invalid> {
+) -> Result<CompiledPhase<R, D>, Invalid> {
     let problem = "is empty: name the moves in order, as in sequence = [\"Brace\", \"Crush\"]";
     place.refuse(sequence.is_some_and(<[_]>::is_empty), "sequence", problem)?;
-    let mut steps = Vec::new();
+    let mut pools = Vec::new();
     for (key, written) in [("opening", opening), ("sequence", sequence.unwrap_or_default())] {
         place.at_most(key, written.len(), MAX_MOVES)?;
         for text in written {
-            steps.push(step(text, &rows, names, key, place)?);
+            pools.push(pool(text, &rows, names, key, place)?);
         }
     }
     let indexed = || (0..=u8::MAX).zip(&rows);
     if sequence.is_none() {
         let drawn = indexed().filter(|(_, row)| !row.is_urgent && row.weight > 0);
-        steps.push(drawn.map(|(index, row)| Lot::new(index, row)).collect());
+        pools.push(drawn.map(|(index, row)| PoolEntry::new(index, row)).collect());
     }
 
     let urgent = indexed().filter(|(_, row)| row.is_urgent).map(|(index, _)| index).collect();
@@ -263,31 +270,31 @@ fn arrange<R: Rules, D>(
     let urgent_below = urgent_rows().map(|row| row.hp[1]).max().unwrap_or(Ratio::ZERO);
     let urgent_once =
         urgent_rows().try_fold(0, |bits, row| (row.once != 0).then_some(bits | row.once));
-    let mut hp_marks: Vec<Ratio> =
+    let mut hp_thresholds: Vec<Ratio> =
         rows.iter().flat_map(|row| row.hp).filter(|share| !ANY_HP.contains(share)).collect();
-    hp_marks.sort_unstable_by_key(|&share| Reverse(share));
-    hp_marks.dedup();
+    hp_thresholds.sort_unstable_by_key(|&share| Reverse(share));
+    hp_thresholds.dedup();
     let repeat_from = opening.len() as u16;
-    Ok(Rows {
+    Ok(CompiledPhase {
         rows,
         urgent,
         urgent_below,
         urgent_once,
-        steps: steps.into(),
+        pools: pools.into(),
         repeat_from,
-        hp_marks: hp_marks.into(),
+        hp_thresholds: hp_thresholds.into(),
         ends_at,
     })
 }
 
 /// Reads "Bite", or "Bite, Claw or Howl".
-fn step<R: Rules, D>(
+fn pool<R: Rules, D>(
     text: &str,
     rows: &[Row<R, D>],
     names: &Names<'_>,
     key: &'static str,
     place: Place<'_>,
-) -> Result<Box<Step>, Invalid> {
+) -> Result<Box<Pool>, Invalid> {
     let known = || rows.iter().map(|row| &*row.name);
     let named: Vec<&str> = match names.find(text) {
         Some(_) => vec![text],
@@ -297,7 +304,7 @@ fn step<R: Rules, D>(
             .map(str::trim)
             .collect(),
     };
-    let mut step = Vec::new();
+    let mut pool = Vec::new();
     for &name in &named {
         let index = names.find(name).ok_or_else(|| place.unknown(key, name, "moves", known()))?;
         let (row, index) = (&rows[index], index as u8);
@@ -306,20 +313,20 @@ fn step<R: Rules, D>(
         refuse(row.is_urgent, ", which is urgent and so takes no step: leave it out here")?;
         refuse(named.len() > 1 && row.weight == 0, " among others, but its weight is 0")?;
         refuse(
-            step.iter().any(|lot: &Lot| lot.index == index),
+            pool.iter().any(|entry: &PoolEntry| entry.index == index),
             " twice in one step: give it a `weight`",
         )?;
-        step.push(Lot::new(index, row));
+        pool.push(PoolEntry::new(index, row));
     }
-    Ok(step.into())
+    Ok(pool.into())
 }
 
 /// Hands out the keys of telegraphs. Each is a digest of its words, so that the tables in one tuple have
 /// different keys without knowing of each other.
 #[derive(Default)]
-struct Keys(BTreeMap<u32, [Name; 2]>);
+struct TelegraphKeys(BTreeMap<u32, [Name; 2]>);
 
-impl Keys {
+impl TelegraphKeys {
     fn of(&mut self, name: &Name, text: &Name) -> u32 {
         // This is FNV-1a. Saves hold the keys, so it must never change. UTF-8 has no 0xff.
         let bytes = name.bytes().chain([0xff]).chain(text.bytes());

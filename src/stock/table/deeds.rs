@@ -71,13 +71,13 @@ impl<R: Rules, D> Deed<R, D> {
     }
 
     /// Removes its own `"buffs"`, its `"debuffs"`, or the status of this name.
-    pub fn lose(which: impl Into<Name>) -> Self {
-        Self { lose: Some(which.into()), ..Self::empty() }
+    pub fn lose(filter: impl Into<Name>) -> Self {
+        Self { lose: Some(filter.into()), ..Self::empty() }
     }
 
     /// Removes the same from the target.
-    pub fn dispel(which: impl Into<Name>) -> Self {
-        Self { dispel: Some(which.into()), ..Self::empty() }
+    pub fn dispel(filter: impl Into<Name>) -> Self {
+        Self { dispel: Some(filter.into()), ..Self::empty() }
     }
 
     /// Heals the target if that is an ally, and otherwise itself: by a fixed amount, or a share of their
@@ -142,7 +142,7 @@ impl From<Ratio> for Amount {
 
 /// A status as a table has it. It may be only a name: one that the rules lack, or one that needs a state.
 #[derive(Clone, Debug)]
-pub(super) struct NamedStatus<R: Rules> {
+pub(crate) struct NamedStatus<R: Rules> {
     pub name: Name,
     pub status: Option<AnyStatus<R>>,
 }
@@ -157,7 +157,7 @@ impl<R: Rules> NamedStatus<R> {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Own<D>(pub D);
+pub(crate) struct Own<D>(pub D);
 
 /// A game's own deeds, for a [`MoveTable`](crate::MoveTable): usually an enum. A file writes one under the
 /// key `own`.

@@ -12,13 +12,21 @@
 use alloc::{sync::Arc, vec::Vec};
 use core::{ops::Deref, ptr};
 
+pub(crate) use self::play::TableProgress;
 #[cfg(feature = "serde")]
-use self::form::SavedProgress;
-use self::{compile::Compiled, play::Progress, row::Row};
+pub(crate) use self::{
+    compile::CompiledPhase,
+    deeds::{NamedStatus, Own},
+    errors::{find, find_renamed, is_like},
+    play::Next,
+};
+use self::{compile::CompiledTable, row::Row};
 pub use self::{
     deeds::{Amount, Deed, NoDeed, OwnDeed},
     moves::{Move, Target},
 };
+#[cfg(feature = "serde")]
+use crate::stock::forms::SavedProgress;
 use crate::{Caption, Listens, Name, Ratio, Rules};
 
 /// Declares a struct with an `Option` for each key that a designer may write. Nothing has a default
@@ -29,31 +37,31 @@ macro_rules! settings {
         #[derive(Clone, Debug)]
         #[cfg_attr(not(feature = "serde"), allow(dead_code))]
         $visibility struct $name<R: crate::Rules, D = crate::moves::NoDeed> {
-            $(pub(in crate::stock::table) $key: Option<$value>,)*
+            $(pub(in crate::stock) $key: Option<$value>,)*
         }
 
         impl<R: crate::Rules, D> $name<R, D> {
             #[cfg_attr(not(feature = "serde"), allow(dead_code))]
-            pub(in crate::stock::table) const fn empty() -> Self {
+            pub(in crate::stock) const fn empty() -> Self {
                 Self { $($key: None,)* }
             }
         }
 
         #[cfg(feature = "serde")]
-        crate::stock::table::form::keyed!($name { $($key)* });
+        crate::stock::forms::keyed!($name { $($key)* });
     };
 }
 
-mod check;
+// These come after `settings!`, which they use.
 mod compile;
+mod compile_move;
 mod deeds;
-#[cfg(feature = "serde")]
-mod form;
+mod errors;
+mod reachability;
+
 mod moves;
 mod play;
-mod reach;
 mod row;
-mod slip;
 
 #[cfg(not(feature = "serde"))]
 type SavedProgress = ();
@@ -83,15 +91,15 @@ type SavedProgress = ();
 #[derive(Debug)]
 #[must_use]
 pub struct MoveTable<R: Rules, D = NoDeed> {
-    table: Shared<Compiled<R, D>>,
+    pub(super) table: Shared<CompiledTable<R, D>>,
     /// Here the compiler can see that no hook changes it, which the engine would otherwise check.
     hears: Listens,
-    progress: Progress,
+    pub(super) progress: TableProgress,
 }
 
 settings! {
     /// A whole table. Its own moves are its first phase.
-    struct Source {
+    pub(crate) struct Source {
         opening: Vec<Name>,
         sequence: Vec<Name>,
         moves: Vec<Move<R, D>>,
@@ -101,7 +109,7 @@ settings! {
 }
 
 settings! {
-    struct Phase {
+    pub(crate) struct Phase {
         hp_below: Ratio,
         opening: Vec<Name>,
         sequence: Vec<Name>,
@@ -146,9 +154,9 @@ impl<R: Rules, D: Clone> MoveTable<R, D> {
         Self::of(source)
     }
 
-    fn of(source: Source<R, D>) -> Self {
-        let table = Shared(Some(Arc::new(Compiled::new(source))));
-        Self { hears: table.hears(), table, progress: Progress::default() }
+    pub(super) fn of(source: Source<R, D>) -> Self {
+        let table = Shared(Some(Arc::new(CompiledTable::new(source))));
+        Self { hears: table.hears(), table, progress: TableProgress::default() }
     }
 }
 
@@ -171,7 +179,7 @@ impl<R: Rules, D> Clone for MoveTable<R, D> {
 /// An `Arc` that is dropped by value. The engine moves a controller out for each hook, and must drop it if
 /// the hook panics. A plain `Arc` would need its address for that, and so keep the table out of registers.
 #[derive(Debug)]
-struct Shared<T>(Option<Arc<T>>);
+pub(super) struct Shared<T>(Option<Arc<T>>);
 
 impl<T> Clone for Shared<T> {
     fn clone(&self) -> Self {

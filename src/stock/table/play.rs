@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::{
     MoveTable, OwnDeed,
-    compile::{Lot, Rows, Step},
+    compile::{CompiledPhase, Pool, PoolEntry},
     row::{Row, default_target, is_within},
 };
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
 
 /// How far a table has got. A move is its index in its phase.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Progress {
+pub(crate) struct TableProgress {
     /// From 0.
     pub phase: u8,
     /// The turn that the next move is for, or 0 before the table starts.
@@ -24,7 +24,7 @@ pub(super) struct Progress {
     /// The battle's count of actions as the phase began or its entity came back, cut to 32 bits. A turn whose
     /// action was over by then is not the next one.
     pub since: u32,
-    pub step: u16,
+    pub pool: u16,
     pub next: Next,
     /// The last move that it did, and how many times running.
     pub last: u8,
@@ -42,7 +42,7 @@ static_assertions::const_assert!(MAX_MOVES <= 1 << u8::BITS);
 /// As an enum it would also hold the tag of the rules' controller, and each hook's move of the controller would
 /// be split around that into copies that overlap, which stall the processor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Next(u16);
+pub(crate) struct Next(u16);
 
 impl Next {
     /// It has done this turn's move, and draws as the turn ends.
@@ -72,8 +72,12 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> MoveTable<R, D> {
     }
 
     fn begin(&mut self, phase: u8, ctx: &mut Ctx<'_, R>) {
-        self.progress =
-            Progress { phase, turn: 1, since: ctx.actions() as u32, ..Progress::default() };
+        self.progress = TableProgress {
+            phase,
+            turn: 1,
+            since: ctx.actions() as u32,
+            ..TableProgress::default()
+        };
         self.play(|play| {
             play.watch_hp(ctx);
             play.draw(ctx);
@@ -162,18 +166,18 @@ type Weights = ArrayVec<u32, MAX_MOVES>;
 
 /// A step of one move leaves the dice alone.
 #[inline(always)]
-fn draw_lot<R: Rules>(step: &Step, weights: &[u32], ctx: &mut Ctx<'_, R>) -> Option<u8> {
+fn draw_from<R: Rules>(pool: &Pool, weights: &[u32], ctx: &mut Ctx<'_, R>) -> Option<u8> {
     let drawn = if let [weight] = *weights {
         (weight > 0).then_some(0)
     } else {
         ctx.rolls().weighted(weights)
     };
-    step.get(drawn?).map(|lot| lot.index)
+    pool.get(drawn?).map(|entry| entry.index)
 }
 
 struct Play<'a, R: Rules, D> {
-    phase: &'a Rows<R, D>,
-    progress: Progress,
+    phase: &'a CompiledPhase<R, D>,
+    progress: TableProgress,
 }
 
 impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
@@ -184,20 +188,20 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
 
     /// `first` is the default target.
     #[inline(always)]
-    fn can_come(&self, index: u8, first: Option<EntityId>, ctx: &Ctx<'_, R>) -> bool {
+    fn can_come(&self, index: u8, default: Option<EntityId>, ctx: &Ctx<'_, R>) -> bool {
         let (row, progress) = (self.row(index), &self.progress);
         (index != progress.last || progress.run < row.max_in_a_row)
             && progress.used & row.once == 0
             && row.fits_hp(ctx.me())
-            && ((row.is_plain && first.is_some()) || row.is_open(progress.turn, first, ctx))
+            && ((row.is_plain && default.is_some()) || row.is_possible(progress.turn, default, ctx))
     }
 
     /// The first urgent move that can come, of those before the row `limit`.
     #[inline(never)]
-    fn urgent(&self, limit: usize, first: Option<EntityId>, ctx: &Ctx<'_, R>) -> Option<u8> {
+    fn urgent(&self, limit: usize, default: Option<EntityId>, ctx: &Ctx<'_, R>) -> Option<u8> {
         let mut earlier =
             self.phase.urgent.iter().copied().take_while(|&index| usize::from(index) < limit);
-        earlier.find(|&index| self.can_come(index, first, ctx))
+        earlier.find(|&index| self.can_come(index, default, ctx))
     }
 
     /// Runs what is not inlined on a copy. The usual turn then keeps its progress in registers, where
@@ -219,62 +223,68 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
 
     #[inline(always)]
     fn draw_inline(&mut self, ctx: &mut Ctx<'_, R>) {
-        let step = &self.phase.steps[usize::from(self.progress.step)];
-        let first = default_target(ctx);
+        let pool = &self.phase.pools[usize::from(self.progress.pool)];
+        let default = default_target(ctx);
         // HP is above the threshold, and a fall to that brings a review.
-        let is_calm = self.progress.threshold >= self.phase.urgent_below
+        let none_is_urgent = self.progress.threshold >= self.phase.urgent_below
             || self.phase.urgent_once.is_some_and(|bits| bits & !self.progress.used == 0);
-        let urgent = if is_calm { None } else { Self { ..*self }.urgent(MAX_MOVES, first, ctx) };
+        let urgent =
+            if none_is_urgent { None } else { Self { ..*self }.urgent(MAX_MOVES, default, ctx) };
         let drawn = match urgent {
-            None => self.draw_among(step, first, ctx),
+            None => self.draw_among(pool, default, ctx),
             urgent => urgent,
         };
-        self.choose(drawn, first, ctx);
+        self.choose(drawn, default, ctx);
     }
 
     /// The sudden moves share one lot, under the first of them, so that the battle's state holds no secret.
     #[inline(always)]
-    fn draw_among(&self, step: &Step, first: Option<EntityId>, ctx: &mut Ctx<'_, R>) -> Option<u8> {
-        let (mut weights, Progress { last, run, .. }) = (Weights::new(), self.progress);
-        let is_worn = run > 0 && run >= self.row(last).max_in_a_row;
+    fn draw_among(
+        &self,
+        pool: &Pool,
+        default: Option<EntityId>,
+        ctx: &mut Ctx<'_, R>,
+    ) -> Option<u8> {
+        let (mut weights, TableProgress { last, run, .. }) = (Weights::new(), self.progress);
+        let has_run_out = run > 0 && run >= self.row(last).max_in_a_row;
         let mut first_sudden = None;
-        for lot in step {
-            if lot.is_free && first.is_some() {
+        for entry in pool {
+            if entry.is_unconditional && default.is_some() {
                 // A branch here would be as hard to predict as the last draw.
-                weights.push(lot.weight * u32::from((lot.index != last) | !is_worn));
-            } else if !self.can_come(lot.index, first, ctx) {
+                weights.push(entry.weight * u32::from((entry.index != last) | !has_run_out));
+            } else if !self.can_come(entry.index, default, ctx) {
                 weights.push(0);
-            } else if self.row(lot.index).is_sudden {
+            } else if self.row(entry.index).is_sudden {
                 let at = *first_sudden.get_or_insert(weights.len());
                 weights.push(0);
-                weights[at] = weights[at].saturating_add(lot.weight);
+                weights[at] = weights[at].saturating_add(entry.weight);
             } else {
-                weights.push(lot.weight);
+                weights.push(entry.weight);
             }
         }
-        draw_lot(step, &weights, ctx)
+        draw_from(pool, &weights, ctx)
     }
 
     /// Settles which of the sudden moves comes, now that their lot was drawn.
     #[inline(never)]
-    fn reveal(&self, ctx: &mut Ctx<'_, R>) -> Option<u8> {
-        let step = &self.phase.steps[usize::from(self.progress.step)];
-        let is_open = |lot: &Lot| {
-            self.row(lot.index).is_sudden && self.can_come(lot.index, default_target(ctx), ctx)
+    fn draw_sudden(&self, ctx: &mut Ctx<'_, R>) -> Option<u8> {
+        let pool = &self.phase.pools[usize::from(self.progress.pool)];
+        let is_possible = |entry: &PoolEntry| {
+            self.row(entry.index).is_sudden && self.can_come(entry.index, default_target(ctx), ctx)
         };
         let weights: Weights =
-            step.iter().map(|lot| lot.weight * u32::from(is_open(lot))).collect();
-        draw_lot(step, &weights, ctx)
+            pool.iter().map(|entry| entry.weight * u32::from(is_possible(entry))).collect();
+        draw_from(pool, &weights, ctx)
     }
 
     #[inline(always)]
-    fn choose(&mut self, drawn: Option<u8>, first: Option<EntityId>, ctx: &mut Ctx<'_, R>) {
+    fn choose(&mut self, drawn: Option<u8>, default: Option<EntityId>, ctx: &mut Ctx<'_, R>) {
         self.progress.next = Next::drawn(drawn);
         match drawn.map(|index| self.row(index)) {
             None => ctx.cancel_claim(),
             Some(row) if row.is_sudden => ctx.claim(),
             Some(row) => {
-                let intent = row.intent(first, ctx);
+                let intent = row.intent(default, ctx);
                 ctx.announce(intent);
             }
         }
@@ -283,7 +293,7 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     /// Sets the threshold to the next share of HP at which a condition changes, or the phase ends.
     #[inline]
     fn watch_hp(&mut self, ctx: &Ctx<'_, R>) {
-        let ahead = self.phase.hp_marks.iter().find(|&&share| !is_within(ctx.me(), share));
+        let ahead = self.phase.hp_thresholds.iter().find(|&&share| !is_within(ctx.me(), share));
         self.progress.threshold =
             ahead.map_or(self.phase.ends_at, |&share| share.max(self.phase.ends_at));
     }
@@ -298,9 +308,9 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         }
         let drawn = self.progress.next.index();
         let rank = drawn.filter(|&index| self.row(index).is_urgent).map_or(MAX_MOVES, usize::from);
-        let first = default_target(ctx);
-        if let urgent @ Some(_) = self.urgent(rank, first, ctx) {
-            return self.choose(urgent, first, ctx);
+        let default = default_target(ctx);
+        if let urgent @ Some(_) = self.urgent(rank, default, ctx) {
+            return self.choose(urgent, default, ctx);
         }
         let Some(row) = drawn.filter(|_| ctx.has_claim()).map(|index| self.row(index)) else {
             return;
@@ -309,7 +319,7 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         let intent = ctx.me().intent().filter(|intent| intent.telegraph == row.telegraph());
         let has_target = match intent.and_then(|intent| intent.target) {
             Some(target) => row.can_stay_on(target, ctx),
-            None => row.has_target(first, ctx),
+            None => row.has_target(default, ctx),
         };
         if !(has_target && row.fits_hp(ctx.me()) && row.conditions_hold(ctx)) {
             self.draw(ctx);
@@ -326,10 +336,10 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         let mut row = self.row(index);
         if !row.is_urgent {
             if row.is_sudden {
-                index = Self { ..*self }.reveal(ctx).unwrap_or(index);
+                index = Self { ..*self }.draw_sudden(ctx).unwrap_or(index);
                 row = self.row(index);
             }
-            self.next_step();
+            self.next_pool();
         }
         let progress = &mut self.progress;
         progress.run = if index == progress.last { progress.run.saturating_add(1) } else { 1 };
@@ -338,10 +348,10 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     }
 
     #[inline(always)]
-    fn next_step(&mut self) {
-        let next = self.progress.step + 1;
-        self.progress.step =
-            if usize::from(next) == self.phase.steps.len() { self.phase.repeat_from } else { next };
+    fn next_pool(&mut self) {
+        let next = self.progress.pool + 1;
+        self.progress.pool =
+            if usize::from(next) == self.phase.pools.len() { self.phase.repeat_from } else { next };
     }
 
     #[inline(always)]
@@ -366,7 +376,7 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         }
         // It had none, or lost it. An urgent one takes no step of the sequence.
         if self.progress.next.index().is_none_or(|index| !self.row(index).is_urgent) {
-            self.next_step();
+            self.next_pool();
         }
         (self.progress.last, self.progress.run) = (0, 0);
         self.draw(ctx);

@@ -11,7 +11,7 @@ use crate::{
 };
 
 #[derive(Debug)]
-pub(super) struct Row<R: Rules, D> {
+pub(crate) struct Row<R: Rules, D> {
     pub name: Name,
     pub text: Name,
     /// Its [`Telegraph::Move`].
@@ -32,9 +32,9 @@ pub(super) struct Row<R: Rules, D> {
     /// `None` if it needs no one.
     pub target: Option<Target>,
     /// What must hold of its target.
-    pub target_conditions: Box<[Holding]>,
+    pub target_conditions: Box<[StatusTest]>,
     pub strike: Option<Blows>,
-    pub deeds: Box<[Act<R, D>]>,
+    pub deeds: Box<[CompiledDeed<R, D>]>,
 }
 
 impl<R: Rules, D> Row<R, D> {
@@ -47,7 +47,7 @@ pub(super) const ANY_HP: [Ratio; 2] = [Ratio::ZERO, Ratio::ONE];
 
 /// The turns `from`, `from + every`, and so on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Turns {
+pub(crate) struct Turns {
     pub from: u32,
     pub every: u32,
 }
@@ -60,8 +60,8 @@ impl Turns {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Condition {
-    Status(Holding),
+pub(crate) enum Condition {
+    Status(StatusTest),
     AlliesAtLeast(u32),
     AlliesAtMost(u32),
     AddsBelow(u32),
@@ -73,7 +73,7 @@ impl Condition {
         // Its own entity is one of the living.
         let has_allies = |count: usize| battle.living(me.side()).nth(count).is_some();
         match self {
-            Self::Status(Holding { name, is_held }) => {
+            Self::Status(StatusTest { name, is_held }) => {
                 name.is_some_and(|name| battle.will_hold(me, name)) == is_held
             }
             Self::AlliesAtLeast(count) => has_allies(count as usize),
@@ -97,20 +97,20 @@ pub(super) fn is_within<R: Rules>(entity: &Entity<R>, share: Ratio) -> bool {
 
 /// That a status is held, or that it is not.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Holding {
+pub(crate) struct StatusTest {
     /// `None` for one that a patch has retired.
     pub name: Option<&'static str>,
     pub is_held: bool,
 }
 
-impl Holding {
+impl StatusTest {
     fn is_true_of<R: Rules>(self, entity: &Entity<R>) -> bool {
         entity.statuses().any(|status| Some(status.name) == self.name) == self.is_held
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Blows {
+pub(crate) struct Blows {
     pub power: Amount,
     pub tags: Tags,
     pub times: u32,
@@ -125,13 +125,13 @@ impl Blows {
 
 /// A deed that has been checked.
 #[derive(Debug)]
-pub(super) enum Act<R: Rules, D> {
+pub(crate) enum CompiledDeed<R: Rules, D> {
     /// The row's one strike.
     Strike,
     Gain(AnyStatus<R>, Lasts),
     Give(AnyStatus<R>, Lasts),
-    Lose(Which),
-    Dispel(Which),
+    Lose(StatusFilter),
+    Dispel(StatusFilter),
     Heal(Amount),
     Summon {
         recipe: Name,
@@ -144,12 +144,12 @@ pub(super) enum Act<R: Rules, D> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Which {
+pub(crate) enum StatusFilter {
     All(Polarity),
     Named(&'static str),
 }
 
-impl Which {
+impl StatusFilter {
     fn picks(self, status: &StatusInfo) -> bool {
         self == Self::All(status.polarity) || self == Self::Named(status.name)
     }
@@ -171,8 +171,8 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
 
     /// What a move that is not plain has to be asked as well.
     #[inline(never)]
-    pub fn is_open(&self, turn: u32, first: Option<EntityId>, ctx: &Ctx<'_, R>) -> bool {
-        self.turns.include(turn) && self.conditions_hold(ctx) && self.has_target(first, ctx)
+    pub fn is_possible(&self, turn: u32, default: Option<EntityId>, ctx: &Ctx<'_, R>) -> bool {
+        self.turns.include(turn) && self.conditions_hold(ctx) && self.has_target(default, ctx)
     }
 
     pub fn conditions_hold(&self, ctx: &Ctx<'_, R>) -> bool {
@@ -180,10 +180,10 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
     }
 
     /// `first` is the default target, which a draw finds once for all its moves.
-    pub fn has_target(&self, first: Option<EntityId>, ctx: &Ctx<'_, R>) -> bool {
+    pub fn has_target(&self, default: Option<EntityId>, ctx: &Ctx<'_, R>) -> bool {
         match self.target {
             None => true,
-            Some(Target::Default) if self.target_conditions.is_empty() => first.is_some(),
+            Some(Target::Default) if self.target_conditions.is_empty() => default.is_some(),
             Some(Target::Itself) => self.suits(ctx.me()),
             Some(target) => self.candidates(target, ctx).next().is_some(),
         }
@@ -202,7 +202,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
 
     #[inline]
     fn suits(&self, target: &Entity<R>) -> bool {
-        self.target_conditions.iter().all(|holding| holding.is_true_of(target))
+        self.target_conditions.iter().all(|test| test.is_true_of(target))
     }
 
     /// Those among whom `target` chooses.
@@ -222,9 +222,9 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
 
     /// The one entity that it is aimed at, if it picks one.
     #[inline]
-    fn aim(&self, first: Option<EntityId>, ctx: &mut Ctx<'_, R>) -> Option<EntityId> {
+    fn aim(&self, default: Option<EntityId>, ctx: &mut Ctx<'_, R>) -> Option<EntityId> {
         match self.target? {
-            Target::Default if self.target_conditions.is_empty() => first,
+            Target::Default if self.target_conditions.is_empty() => default,
             Target::AllOpponents | Target::Itself => None,
             target => self.pick(target, ctx),
         }
@@ -235,8 +235,8 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
         let picked = match target {
             Target::Default => self.candidates(target, ctx).next(),
             Target::Random => {
-                let lot = ctx.roll(self.candidates(target, ctx).count() as u32);
-                self.candidates(target, ctx).nth(lot as usize)
+                let roll = ctx.roll(self.candidates(target, ctx).count() as u32);
+                self.candidates(target, ctx).nth(roll as usize)
             }
             Target::WeakestAlly => {
                 let scaled =
@@ -250,9 +250,9 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
 
     /// Finds its target and its power.
     #[inline(always)]
-    pub fn intent(&self, first: Option<EntityId>, ctx: &mut Ctx<'_, R>) -> Intent<R> {
+    pub fn intent(&self, default: Option<EntityId>, ctx: &mut Ctx<'_, R>) -> Intent<R> {
         let mut intent = Intent::new(self.telegraph());
-        intent.target = self.aim(first, ctx);
+        intent.target = self.aim(default, ctx);
         // Strikes with no target would hit every opponent.
         let can_strike = intent.target.is_some() || self.target == Some(Target::AllOpponents);
         match self.strike.filter(|_| can_strike) {
@@ -263,33 +263,34 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
 
     #[inline(always)]
     pub fn perform(&self, ctx: &mut Ctx<'_, R>) {
-        let intent = ctx.performing().unwrap_or_else(|| self.surprise(ctx));
+        let intent = ctx.performing().unwrap_or_else(|| self.telegraph_sudden(ctx));
         // Most moves are one of these, and need no list of targets.
         match *self.deeds {
-            [Act::Strike] => ctx.strike_as_intended(intent, drop),
-            [Act::Gain(ref status, lasts)] => _ = ctx.apply_any(ctx.id(), status, lasts),
+            [CompiledDeed::Strike] => ctx.strike_as_intended(intent, drop),
+            [CompiledDeed::Gain(ref status, lasts)] => _ = ctx.apply_any(ctx.id(), status, lasts),
             _ => self.do_deeds(&self.deeds, intent, ctx),
         }
     }
 
     #[inline(never)]
-    fn surprise(&self, ctx: &mut Ctx<'_, R>) -> Intent<R> {
+    fn telegraph_sudden(&self, ctx: &mut Ctx<'_, R>) -> Intent<R> {
         ctx.telegraph(self.telegraph());
         self.intent(default_target(ctx), ctx)
     }
 
     /// Does the deeds that come before its strike.
     pub fn prepare(&self, intent: Intent<R>, ctx: &mut Ctx<'_, R>) {
-        let before = self.deeds.iter().take_while(|deed| !matches!(deed, Act::Strike)).count();
+        let before =
+            self.deeds.iter().take_while(|deed| !matches!(deed, CompiledDeed::Strike)).count();
         self.do_deeds(&self.deeds[..before], intent, ctx);
     }
 
     #[inline(never)]
-    fn do_deeds(&self, deeds: &[Act<R, D>], intent: Intent<R>, ctx: &mut Ctx<'_, R>) {
+    fn do_deeds(&self, deeds: &[CompiledDeed<R, D>], intent: Intent<R>, ctx: &mut Ctx<'_, R>) {
         let (me, mut targets) = (ctx.id(), Targets::new());
         match self.target {
             // A strike finds them itself.
-            _ if matches!(deeds.first(), Some(Act::Strike)) => {}
+            _ if matches!(deeds.first(), Some(CompiledDeed::Strike)) => {}
             // An own deed may still want one.
             None => ctx.target().into_iter().for_each(|target| targets.push(target)),
             Some(Target::Itself) => targets.push(me),
@@ -300,7 +301,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
         }
         for deed in deeds {
             match *deed {
-                Act::Strike => {
+                CompiledDeed::Strike => {
                     targets.clear();
                     ctx.strike_as_intended(intent, |hit| {
                         // They are sorted, and most hits come in that order.
@@ -311,25 +312,27 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
                         }
                     });
                 }
-                Act::Gain(ref status, lasts) => _ = ctx.apply_any(me, status, lasts),
-                Act::Give(ref status, lasts) => {
+                CompiledDeed::Gain(ref status, lasts) => _ = ctx.apply_any(me, status, lasts),
+                CompiledDeed::Give(ref status, lasts) => {
                     targets.iter().for_each(|&target| _ = ctx.apply_any(target, status, lasts));
                 }
-                Act::Lose(which) => _ = ctx.dispel(me, |status| which.picks(status)),
-                Act::Dispel(which) => {
+                CompiledDeed::Lose(filter) => _ = ctx.dispel(me, |status| filter.picks(status)),
+                CompiledDeed::Dispel(filter) => {
                     targets
                         .iter()
-                        .for_each(|&target| _ = ctx.dispel(target, |status| which.picks(status)));
+                        .for_each(|&target| _ = ctx.dispel(target, |status| filter.picks(status)));
                 }
-                Act::Heal(amount) => {
+                CompiledDeed::Heal(amount) => {
                     let patient = if self.is_friendly() { targets.first() } else { Some(&me) };
                     if let Some(patient) = patient.and_then(|&patient| ctx.entity(patient)) {
                         ctx.heal(patient.id(), amount.of(|| patient.max_hp()));
                     }
                 }
-                Act::Summon { ref recipe, count, max_adds } => summon(ctx, recipe, count, max_adds),
-                Act::Own(ref deed) => deed.perform(ctx, &targets),
-                Act::Nothing => {}
+                CompiledDeed::Summon { ref recipe, count, max_adds } => {
+                    summon(ctx, recipe, count, max_adds)
+                }
+                CompiledDeed::Own(ref deed) => deed.perform(ctx, &targets),
+                CompiledDeed::Nothing => {}
             }
         }
     }
