@@ -1,4 +1,6 @@
 //! What goes into a hit, and what comes out of it.
+//!
+//! What a hit's stages call is forced inline, as those stages are.
 
 use core::ops::{BitOr, Deref};
 

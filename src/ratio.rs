@@ -1,4 +1,7 @@
 //! Exact percentages.
+//!
+//! Scaling is forced inline because statuses call it in the batch's loops, which vectorise only if
+//! they hold no calls.
 
 use core::{fmt, str::FromStr};
 

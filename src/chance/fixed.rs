@@ -3,16 +3,19 @@
 use super::{Dice, Luck};
 use crate::limits::MAX_FIXED_ROLLS;
 
-/// A preview runs its formula many times, so it gives a loop up sooner than a turn does.
+/// How many rolls of a preview's formula are sure to be fixed. It is less than a turn gets, because
+/// a preview runs the formula many times.
 const FIXED_ROLLS_IN_A_PREVIEW: u32 = 1_024;
 
 /// A preview tries each face of a die up to this size, since a formula may look it up in a table.
 const LARGEST_TABLE: u32 = 100;
 
-/// The most combinations of rolls that a preview tries in each of its two passes.
+/// The most combinations of rolls that a preview tries in each of its two passes. Each is one more
+/// call of the game's formula.
 const MAX_COMBINATIONS: u32 = 512;
 
-/// Past the limit, the first rolls of each so many are random: one, then two, and so on.
+/// Past the limit, rolls come in cycles of this many. The first cycle begins with one random roll,
+/// the second with two, and so on until all are random.
 const CYCLE: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,8 +23,8 @@ pub(crate) struct Fixed {
     pub is_high: bool,
     /// Rolls so far in this turn.
     rolled: u32,
-    /// A digit for each roll to come, lowest first, that says which of its faces it takes. Outside a
-    /// preview it is 0.
+    /// Which face each roll to come takes. It is a number with a digit for each roll, lowest first,
+    /// whose base is that roll's count of faces. Outside a preview it is 0.
     combination: u32,
     /// How many combinations the rolls so far have.
     combinations: u32,
@@ -38,8 +41,9 @@ impl Fixed {
     pub(super) fn roll(&mut self, bound: u32) -> u32 {
         let past_limit = self.rolled.checked_sub(MAX_FIXED_ROLLS);
         self.rolled = self.rolled.wrapping_add(1);
-        // So many rolls must be a loop that waits for another result. Few are let go at first, so
-        // that those after the loop are still fixed.
+        // This many rolls must come from a loop that waits for another result, and only a random
+        // roll can end it. Few are random at first, so that the rolls after the loop are still
+        // fixed.
         if past_limit.is_some_and(|past| past % CYCLE <= past / CYCLE) {
             return Dice::new(Luck::Seed(self.rolled.into())).roll(bound);
         }

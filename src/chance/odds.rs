@@ -1,4 +1,15 @@
-//! The results of every way in which a play's draws can fall.
+//! Exact odds, found by playing once for each way in which the draws can fall.
+//!
+//! The numbers below [`CERTAIN`] stand for all ways. Each draw cuts the present stretch of them
+//! into a piece for each of its results, and keeps the piece that holds a given point:
+//!
+//! ```text
+//! chance(80%)   |  miss  |              hit             |
+//! roll(3)                |    0    |    1    |     2    |
+//!                                  ^ the point gives a hit, then 1, and weighs as much as its piece
+//! ```
+//!
+//! The next way begins where that piece ends. So two numbers are all the state that it takes.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -30,7 +41,8 @@ impl<T> Odds<T> {
         for number in 0..limit {
             let mut dice = Dice::way_at(covered, number);
             let result = play(&mut dice);
-            // A play that changes its luck, or its draws from one call to the next, has no ways.
+            // A play that replaces its dice, or draws differently from one call to the next, gives
+            // weights that do not fit. It is sampled instead.
             let fits = |weight: &u64| (1..=CERTAIN - covered).contains(weight);
             let Some(weight) = dice.weight().filter(fits) else { break };
             ways.push((result, weight));
@@ -107,7 +119,7 @@ impl Dice {
         }
     }
 
-    /// Whether they belong to some odds, which so know of every draw.
+    /// Whether odds are being found with these dice, so that every draw has to go through them.
     #[inline]
     pub fn is_followed(&self) -> bool {
         matches!(self, Self::Way { .. } | Self::Random { .. })
@@ -166,7 +178,8 @@ impl Dice {
                 };
                 return rolls.start;
             }
-            // The other results would weigh 0. Only a generator lets a loop that waits for one end.
+            // The stretch is too small to divide, so this roll would always come out the same.
+            // Random rolls from here on let a loop that waits for another result end.
             *self = Self::Random { counter: way_seed(weight, number), weight };
         }
         let Self::Random { counter, .. } = self else { return 0 };
@@ -175,6 +188,7 @@ impl Dice {
     }
 }
 
+/// A seed that differs from way to way.
 #[inline]
 fn way_seed(weight: u64, number: u32) -> u64 {
     scatter(scatter(weight) ^ u64::from(number))

@@ -1,6 +1,11 @@
-//! Postcard, with marks where it would lose track: at a field that is skipped, and in a list or a
-//! map of unknown length, such as `flatten` makes. Hash maps and sets are sorted. Anything else comes
-//! out as postcard has it.
+//! The stream of bytes that a checksum hashes. Checksums are promised, so it must never change.
+//!
+//! It is postcard's encoding, with two changes. Marks are added where different values would give
+//! the same bytes: at a field that is skipped, and in a list or a map of unknown length, such as
+//! `flatten` makes. And the entries of hash maps and sets are sorted.
+//!
+//! Writing a scalar is forced inline, since nearly every one is a single byte that costs less to
+//! store than a call does.
 
 use alloc::vec::Vec;
 use core::{fmt::Display, hash::Hasher, ops::Range};
@@ -31,7 +36,7 @@ struct StreamWriter<'d> {
     stream: Stream,
 }
 
-/// Whose checksums it gives. The first two are for replays of those formats.
+/// Which version of the stream is written. The first two are for checking replays of those formats.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Stream {
     /// With no mark for a skipped field, and no sorting.
@@ -41,7 +46,7 @@ pub(crate) enum Stream {
     Sorted,
 }
 
-/// Goes before the name of a skipped field.
+/// Goes before the name of a skipped field. No `bool` or `Option` begins with this byte.
 const SKIPPED: u8 = 0xff;
 
 macro_rules! scalars {
@@ -53,7 +58,7 @@ macro_rules! scalars {
     )*};
 }
 
-/// Each is its variant's index if it has one, and then its members.
+/// Begins a tuple or a struct, whose length is not written. A variant's index is.
 macro_rules! fixed_length {
     ($($method:ident($($unused:ty),* $(; $index:ident $($later:ty),*)?);)*) => {$(
         #[inline]
@@ -230,7 +235,7 @@ struct Entries<'a, 'd> {
     /// Whether entries other than fields may be a hash map's. Serde hides the type of one that it writes
     /// among fields, for `flatten` or `tag`.
     may_be_hashed: bool,
-    /// Those since the last field, which wait to be sorted.
+    /// The entries since the last field, which wait to be sorted.
     held: Vec<HeldEntry>,
 }
 
@@ -284,6 +289,7 @@ impl SerializeMap for Entries<'_, '_> {
     }
 }
 
+/// Enough for a small battle's whole stream.
 const BLOCK: usize = 256;
 
 /// Gathers single bytes into blocks, which the hasher takes far faster. It borrows its parts,
@@ -293,8 +299,9 @@ struct BlockHasher<'a> {
     hasher: &'a mut Option<XxHash64>,
     block: &'a mut [u8; BLOCK],
     len: usize,
-    /// Bytes that wait to be sorted, while any of the `holds` is open.
+    /// Bytes that are kept from the hasher until they have been sorted.
     held: &'a mut Vec<u8>,
+    /// How many nested maps are having their bytes held.
     holds: usize,
 }
 
@@ -327,7 +334,7 @@ impl BlockHasher<'_> {
         self.len = 0;
     }
 
-    /// Keeps what comes from the hasher, until [`release`](Self::release).
+    /// Keeps the bytes that follow away from the hasher, until [`release`](Self::release).
     fn hold(&mut self) {
         self.flush(&[]);
         self.holds += 1;

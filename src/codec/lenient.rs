@@ -24,7 +24,8 @@ pub(crate) fn read_leniently<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     }
 }
 
-/// Around a deserialiser, or around each link from one to the members of a tuple.
+/// Wraps a deserialiser. To reach a tuple's members it also wraps the visitor, the `SeqAccess` and
+/// the seed that lie between.
 struct Lenient<T> {
     key: &'static str,
     inner: T,

@@ -1,3 +1,5 @@
+//! Writing a list from an iterator, and reading one within a limit.
+
 use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 
@@ -23,7 +25,8 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
     }
 }
 
-/// A pair of the library's own. As a tuple, a save would note the names of its types.
+/// Two values, as a tuple or with `TERSE` as a list. A save notes the type names of a tuple's
+/// members, which is wasted on a pair that no patch can reorder.
 pub(crate) struct Pair<A, B, const TERSE: bool>(pub A, pub B);
 
 impl<A: Serialize, B: Serialize, const TERSE: bool> Serialize for Pair<A, B, TERSE> {
@@ -72,6 +75,7 @@ pub(crate) fn at_most<'de, const MAX: usize, T: Deserialize<'de>, D: Deserialize
 
         #[inline]
         fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+            // Room for eight at once spares a small list from growing, which copies its items.
             self.0.reserve(if self.0.is_empty() { 8 } else { 1 });
             T::deserialize(from).map(|item| self.0.push(item))
         }

@@ -40,7 +40,7 @@ pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(from: D) -> R
     AsMechanic::deserialize(from).map(|read| read.0)
 }
 
-/// Around a serialiser, or a tuple that it is writing.
+/// Wraps a serialiser, or a tuple that it is writing, and turns a unit struct into an empty struct.
 struct NoUnit<S>(S);
 
 macro_rules! unchanged {

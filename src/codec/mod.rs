@@ -1,7 +1,17 @@
-//! How the library's values look in serde formats, and what a designer is told of a bad one.
+//! Serde plumbing: how values are written and read, and what a designer is told of a bad one.
 //!
-//! Formats do not all say which key a bad value belongs to, so each reader knows its key.
-//! Compact formats get no range check here: loading checks them, and can say more.
+//! | Module | What it has |
+//! |---|---|
+//! | `numbers`, `sum` | Whole numbers, ratios and 128-bit sums |
+//! | `lists` | Lists that are counted first, or have a limit |
+//! | `lenient`, `zero_sized`, `mechanic` | A game's own values in any format |
+//! | `version` | The field `format`, and what it shows of the encoding |
+//! | `cbor` | The encoding of formats 2 and 3 |
+//! | `postcard_reader` | The encoding of format 1 |
+//! | `hash_stream` | The bytes that a checksum hashes |
+//!
+//! A **text format** is one that serde calls human-readable, and any other is **compact**. Serde
+//! reads a value under `tag`, `untagged` or `flatten` into a **buffer** first, and then from that.
 
 pub(crate) mod cbor;
 mod hash_stream;
@@ -29,6 +39,10 @@ pub(crate) use self::{
 };
 use crate::ratio::Ratio;
 
+/// Declares a function for `#[serde(deserialize_with)]` that is named for its key. Formats do not
+/// all say which key a bad value belongs to, so each reader has to know its own.
+///
+/// Compact formats get no range check here: loading checks them, and can say more.
 macro_rules! keys {
     ($($key:ident: $value:ty = $reader:expr;)*) => {$(
         #[inline]

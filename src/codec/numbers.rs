@@ -1,4 +1,7 @@
-//! Whole numbers. `200.0` is one, since Godot and other tools rewrite JSON's integers so.
+//! Whole numbers and ratios.
+//!
+//! `200.0` is a whole number, since Godot and other tools rewrite JSON's integers so. A ratio is
+//! `"30%"` in a text format, and basis points in a compact one.
 
 use core::{fmt, ops::RangeInclusive};
 
@@ -14,6 +17,7 @@ use super::{
 };
 use crate::ratio::Ratio;
 
+/// Reads a `u32` under `key`. In a text format it must be at least `MIN`.
 #[inline]
 pub(crate) fn whole<'de, const MIN: u32, D: Deserializer<'de>>(
     key: &'static str,
@@ -34,6 +38,7 @@ pub(crate) fn optional<'de, D: Deserializer<'de>>(
     from.deserialize_option(Optional(key))
 }
 
+/// Reads a whole number within `range`, from any kind of number that holds it exactly.
 pub(super) struct Whole {
     pub key: &'static str,
     pub range: RangeInclusive<i128>,
@@ -46,6 +51,7 @@ impl Whole {
     }
 }
 
+/// Stands for a 128-bit number in an error, since `Unexpected` cannot hold one.
 const HUGE: Unexpected<'_> = Unexpected::Other("a huge number");
 
 impl Visitor<'_> for Whole {
@@ -127,8 +133,8 @@ pub(crate) fn percentage<'de, D: Deserializer<'de>>(
     Percentage { key, reveals_encoding: false }.read(from)
 }
 
-/// Reads a battle's first ratio. If the battle [does not say](super::edition) which kind of format it is
-/// in, this shows how its others are written.
+/// Reads `spread`, a battle's first ratio. If the battle's [version](super::version) has not shown
+/// its encoding, this does: a bare number means that its other ratios are in basis points too.
 pub(crate) fn spread<'de, D: Deserializer<'de>>(from: D) -> Result<Ratio, D::Error> {
     let reveals_encoding =
         from.is_human_readable() && is_buffer::<D>() && encoding::get() == Encoding::Unknown;

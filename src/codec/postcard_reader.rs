@@ -1,6 +1,6 @@
-//! Reading format 1: the names in use and then the contents, both in postcard, which goes by position.
+//! Reading postcard, the encoding of format 1, within limits.
 //!
-//! Postcard has no limit on depth or work, so it reads only the scalars here.
+//! Postcard's own deserialiser has no limit on depth or work, so it reads only the scalars here.
 
 use postcard::de_flavors::Slice;
 use serde::{
@@ -19,7 +19,8 @@ use crate::limits::MAX_NESTING;
 
 /// As deep as this format was ever written.
 const MAX_DEPTH: usize = 4 * MAX_NESTING;
-/// What an item costs that takes no memory. It may take no bytes either, and a list may claim 2^64.
+/// What the budget charges for a zero-sized item. Such an item may take no bytes either, so a list
+/// that claims 2^64 of them would otherwise be read for ever.
 const EMPTY_ITEM: usize = 16;
 
 /// Reads a `T` that takes all of `bytes`. The error has the limit that stopped it, if one did.
@@ -37,11 +38,11 @@ type Read<T> = postcard::Result<T>;
 
 struct LimitedReader<'de> {
     postcard: postcard::Deserializer<'de, Slice<'de>>,
-    /// That of the contents.
+    /// The length of the input. A list that claims more items than this gets no size hint.
     len: usize,
     depth: usize,
     budget: Budget,
-    /// The one that stopped it, which postcard's error cannot hold.
+    /// The limit that stopped the reading, which postcard's error cannot hold.
     limit: Option<Fault>,
 }
 
@@ -118,7 +119,7 @@ impl<'de> Deserializer<'de> for &mut LimitedReader<'de> {
         name: Ident,
         visitor: V,
     ) -> Read<V::Value> {
-        // The library's own markers were no level for the writer.
+        // The writer did not count the library's own marker newtypes as a level.
         if name.starts_with("$miniboss") {
             return visitor.visit_newtype_struct(self);
         }
@@ -172,7 +173,8 @@ impl<'de> Deserializer<'de> for &mut LimitedReader<'de> {
     }
 }
 
-/// Those of a list or a map, each of which `COSTS`, or of a tuple or a struct.
+/// The items of a list, a map, a tuple or a struct. With `COSTS` each is charged to the budget, as
+/// those of a list or a map are.
 struct Items<'a, 'de, const COSTS: bool> {
     from: &'a mut LimitedReader<'de>,
     left: usize,

@@ -26,6 +26,8 @@ pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<u128, D::Error>
 pub mod pair {
     use super::{Deserialize, Deserializer, Serialize, Serializer};
 
+    // A save notes the type names of an array's members, so moving this type changes the bytes of
+    // one that holds a `Tally`.
     #[derive(Serialize, Deserialize)]
     #[serde(transparent)]
     struct Sum(#[serde(with = "super")] u128);

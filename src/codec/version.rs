@@ -1,8 +1,10 @@
-//! A battle's field `format`, which says what wrote it, and whether that was a text format.
+//! The field `format`, which says what version wrote a battle, and whether that was in a text
+//! format.
 //!
 //! Inside a game's `tag`, `untagged` or `flatten`, serde buffers a battle and then calls the buffer
-//! human-readable, whatever the format was. A bare number from a compact format is a ratio in basis points,
-//! but one from a designer is a mistake, and no ratio can tell which by itself.
+//! human-readable, whatever the format was. A bare number from a compact format is a ratio in basis
+//! points, but one from a designer is a mistake. A ratio cannot tell which it has, so reading
+//! `format` leaves the answer in a thread-local.
 
 use core::fmt;
 
@@ -111,7 +113,8 @@ impl Visitor<'_> for ReadVersion {
     }
 }
 
-/// Runs `read`, outside which what its battle shows of its format does not hold.
+/// Runs `read`, which reads one battle. The encoding starts as unknown, and what `read` finds out
+/// about it is forgotten afterwards, even after a panic.
 pub(crate) fn with_unknown_encoding<T>(read: impl FnOnce() -> T) -> T {
     struct Restore(Encoding);
 

@@ -1,7 +1,7 @@
-//! Data, shared data and status states, which may be zero-sized.
+//! Values that may be zero-sized: a game's data, its shared data and its statuses' states.
 //!
-//! A save leaves `()` out and reads any value as one, so that a game can gain and lose its data
-//! as it would a field. It stores any other zero-sized value, since an enum of one variant may grow.
+//! A save leaves `()` out and reads any value as one, so that a game can gain and lose its data as
+//! it would a field. It stores any other zero-sized value, since an enum of one variant may grow.
 //! Other formats have [`Empty`] for them all.
 
 use core::{

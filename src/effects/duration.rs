@@ -28,13 +28,18 @@ pub enum Lasts {
     Rounds(#[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::number"))] u32),
 }
 
-/// A duration in one word. As an enum it would take two, and make every entity larger.
+/// A duration packed into 32 bits. As an enum it would take 64, and make every entity larger.
 ///
-/// 0 is forever and 1 is until the next turn. Otherwise it is twice the turns left, plus 1 once the
-/// first of them has begun, so applying a status need not know whose turn it is.
+/// | Value | Meaning |
+/// |---|---|
+/// | 0 | Forever |
+/// | 1 | Until the next turn |
+/// | `2 * n` | `n` turns, of which none has begun |
+/// | `2 * n + 1` | `n` turns, of which the first has begun |
+/// | 131,072 even values from `FIRST_ROUND_CODE` | [`Rounds`] |
 ///
-/// That takes every number, so rounds borrow the even ones from [`FIRST_ROUND_CODE`](Self::FIRST_ROUND_CODE) on, and
-/// [`halves`](Self::halves) counts those two billion turns as begun.
+/// So turns are counted in halves. A turn's start sets the low bit, and its end counts only if that
+/// is set. Applying a status therefore need not know whose turn it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Timer(u32);
 
@@ -48,6 +53,8 @@ struct Rounds {
 }
 
 impl Rounds {
+    /// The limit that [`Lasts::Rounds`] documents. It keeps the range that rounds take from turns
+    /// small.
     const MAX: u32 = 0xffff;
 
     #[inline]
@@ -62,8 +69,12 @@ impl Rounds {
 
 impl Timer {
     pub(crate) const FOREVER: Self = Self(0);
+    /// The code of [`Lasts::UntilRoundEnd`], which the other codes for rounds follow. Turns already
+    /// use every value, so these are taken from a count of turns that no game is likely to choose.
     const FIRST_ROUND_CODE: Self = Self(2 * 2_000_000_011);
 
+    /// A timer of turns. A count that falls on a code for rounds is marked as begun instead. It
+    /// may then end one turn early, out of about two billion.
     #[inline]
     fn from_halves(halves: u32) -> Self {
         Self(halves + u32::from(Self(halves).goes_by_rounds()))
@@ -84,7 +95,8 @@ impl Timer {
 
     #[inline]
     fn rounds(self) -> Option<Rounds> {
-        // Rotating moves an odd number far out of range.
+        // The codes for rounds are even. Rotating halves those, and moves an odd number far out of
+        // range.
         let place = self.0.wrapping_sub(Self::FIRST_ROUND_CODE.0).rotate_right(1);
         (place / 2 <= Rounds::MAX).then_some(Rounds { left: place / 2, is_ending: place % 2 == 1 })
     }
@@ -154,7 +166,8 @@ impl Timer {
         }
     }
 
-    /// The turn starts and ends that it has left after any turn in progress, and then the rounds' ends.
+    /// A key by which durations compare. It counts the starts and ends of turns that are left after
+    /// any turn in progress, and breaks a tie by the ends of rounds.
     #[inline]
     fn reach(self) -> (u32, u32) {
         match (self.0, self.rounds()) {

@@ -1,4 +1,6 @@
 //! The stack of statuses that one bearer holds.
+//!
+//! [`Layout`]'s methods are forced inline for the same reason as the walks in `layout::slot`.
 
 use core::fmt;
 

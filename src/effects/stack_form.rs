@@ -49,7 +49,8 @@ fn read_state<'de, X: Status<State: Deserialize<'de>>, D: Deserializer<'de>>(
     maybe_unit(format_args!("the status `{}`", X::NAME), "state", from).map(Some)
 }
 
-/// Each format has its own words for a bad enum, and none shows a good one.
+/// Reads a duration. In a text format it replaces any error with a list of the right forms, since
+/// no format's own message shows one.
 pub(crate) fn read_lasts<'de, D: Deserializer<'de>>(from: D) -> Result<Lasts, D::Error> {
     const FORMS: &str = r#"`lasts` must be "Forever", "UntilNextTurn", "UntilRoundEnd" or a table such as { Turns = 2 } or { Rounds = 2 } (in RON: Forever, UntilNextTurn, UntilRoundEnd, Turns(2) or Rounds(2))"#;
     let typed = from.is_human_readable();
@@ -178,7 +179,8 @@ where
 }
 
 fn write<T: Stack<Slots: Stored>, W: Serializer>(stack: &T, to: W) -> Result<W::Ok, W::Error> {
-    // Sorted, so that a checksum does not depend on the order of the type.
+    // Sorted by name, so that a checksum does not depend on the order of the type. Few bearers hold
+    // more than eight, so this seldom allocates.
     let mut held: SmallVec<[u32; 8]> = bits(stack.held()).map(u64::trailing_zeros).collect();
     held.sort_unstable_by_key(|&index| T::TABLE.names[index as usize]);
     let mut map = to.serialize_map(Some(held.len()))?;
@@ -276,7 +278,7 @@ pub trait Named {
     const RENAMES: Renames;
 }
 
-/// Reads the name of a status, whose stack's table has the text for all time.
+/// Reads the name of a status. The `&'static str` that it returns is the one in the stack's table.
 pub(crate) fn read_name<'de, T: Named, D: Deserializer<'de>>(
     from: D,
 ) -> Result<&'static str, D::Error> {

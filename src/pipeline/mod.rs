@@ -1,4 +1,7 @@
 //! The five stages of a hit, for one hit at a time or for columns of them.
+//!
+//! `hit` runs one hit and `batch` runs many. Both take what a status does in a stage from `pass`,
+//! so they cannot disagree. `route` has the stages that a battle's hits go through.
 
 mod batch;
 mod hit;

@@ -1,4 +1,7 @@
-//! What one status does in one stage of a hit. The scalar path and the batch share these.
+//! What one status does in one stage of a hit. A single hit and the batch share these.
+//!
+//! All of it is forced inline, so that the [`Mode`] is a constant and the batch's loops hold no
+//! calls.
 
 use core::hint::select_unpredictable;
 
@@ -15,7 +18,7 @@ pub(crate) trait Pass {
     /// Whether a status may change its state.
     const WRITES: bool = false;
 
-    /// Whether `figure` has been begun before any status runs.
+    /// Whether the stage has written `figure` before any status runs, as armour does.
     const IS_PREFILLED: bool = false;
 
     /// The figure of the hit that the stage works out.
@@ -132,7 +135,8 @@ impl Pass for Reflect {
     }
 }
 
-/// Whether running a stack's absent statuses costs less than the branches that it saves.
+/// Whether running a stack's absent statuses costs less than the branches that it saves. That cost
+/// grows with each status of the type, so it is paid only up to eight.
 #[inline(always)]
 pub(crate) fn is_small<T: Stack>() -> bool {
     const { T::TABLE.len <= 8 }
@@ -164,19 +168,19 @@ pub(crate) fn run<P: Pass, X: Status, K: Role<X>>(
     hit: &mut DamageEvent,
     hp: u32,
 ) -> u32 {
-    let (applies, view) =
+    let (applies, so_far) =
         (P::applies(hit), &HitView { event: *hit, in_lanes: mode == Mode::Lanes });
     let before = *state;
     if mode != Mode::Tested && X::BRANCH_FREE {
         let mut next = *state;
-        let result = P::run::<X, K>(&mut next, view, hp);
+        let result = P::run::<X, K>(&mut next, so_far, hp);
         let figure = P::figure(hit);
         let change = select_unpredictable(applies, result.wrapping_sub(*figure), 0);
         *figure = figure.wrapping_add(change & held);
         // An absent status's state means nothing, so it may change too.
         *state = select_unpredictable(applies, next, *state);
     } else if held != 0 && applies {
-        *P::figure(hit) = P::run::<X, K>(state, view, hp);
+        *P::figure(hit) = P::run::<X, K>(state, so_far, hp);
     } else {
         return 0;
     }

@@ -1,4 +1,7 @@
-//! Format 3, and reading format 2: the contents in CBOR, which goes by name.
+//! A file's body in each format.
+//!
+//! Formats 2 and 3 are CBOR, which goes by name. Format 1 is postcard, which goes by position. Only
+//! format 3 is written.
 
 use alloc::vec::Vec;
 
@@ -21,7 +24,7 @@ use crate::{
     limits::{MAX_FILE_BYTES, MAX_SETUP},
 };
 
-/// A body that most battles fit.
+/// The bytes that are reserved for a body, which most battles fit.
 const TYPICAL_BODY: usize = 1_000;
 /// A file past this is measured before it is written, so that none past the limit is allocated.
 const MEASURE_FIRST_ABOVE: usize = 1 << 20;
@@ -38,6 +41,7 @@ pub(super) fn write_body(contents: &impl Contents, purpose: Purpose) -> Result<W
     }
 }
 
+/// Writes a body that failed, to find where, or one that has now been measured.
 #[cold]
 fn write_again(
     value: &impl Serialize,
@@ -63,6 +67,7 @@ fn write_again(
     }
 }
 
+/// Reads a body of format 2 or 3.
 #[inline]
 pub(super) fn read_body<C: Contents>(body: &[u8], format: Format) -> Result<C, LoadError> {
     let mut reader = Reader::new(Cursor::new(body), C::Rules::RENAMES);
@@ -88,6 +93,8 @@ pub(super) fn read_body<C: Contents>(body: &[u8], format: Format) -> Result<C, L
     }
 }
 
+/// Writes what was loaded, and compares it with the file where the reader could not see what serde
+/// did.
 #[cold]
 fn recheck<'de, C: Contents>(
     loaded: &C,
@@ -99,6 +106,7 @@ fn recheck<'de, C: Contents>(
     reader.recheck(start, &again).map_err(|fault| explain::<C::Rules>(fault, start, reader.at))
 }
 
+/// Turns a fault at `stop` into an error that names the place.
 #[cold]
 fn explain<R: Rules>(fault: Fault, start: Cursor<'_>, stop: Cursor<'_>) -> LoadError {
     let Cause::Refused(cause) = *fault.0 else { return fault.into() };
@@ -117,6 +125,7 @@ fn explain<R: Rules>(fault: Fault, start: Cursor<'_>, stop: Cursor<'_>) -> LoadE
     }
 }
 
+/// Reads a body of format 1: the names in use, and then the contents.
 pub(super) fn read_format_1<R: Rules, T: DeserializeOwned>(body: &[u8]) -> Result<T, LoadError> {
     let (names, rest) =
         postcard::take_from_bytes::<Names<'_>>(body).map_err(|_| LoadError::Mismatch)?;

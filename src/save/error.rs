@@ -1,4 +1,4 @@
-//! Why saving or loading failed.
+//! Why saving or loading failed, and where in the file.
 
 use alloc::{boxed::Box, format, string::String, vec::Vec};
 
@@ -134,6 +134,7 @@ impl From<Fault> for LoadError {
     }
 }
 
+/// A place in a file's CBOR: the entity or the recipe, and the field.
 pub(super) struct Location {
     entity: Option<EntityId>,
     /// The entity or the recipe in words, if the place is in one.
@@ -178,7 +179,7 @@ impl Location {
     }
 }
 
-/// Leaves out a first step that would tell a player nothing.
+/// Leaves out a first segment that would tell a player nothing.
 fn skip<'a, 'de>(key: &str, path: &'a [Segment<'de>]) -> &'a [Segment<'de>] {
     match path {
         [first, rest @ ..] if first.key == key => rest,

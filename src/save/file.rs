@@ -1,4 +1,6 @@
-//! Saving and loading a file, whatever it holds and whichever its format.
+//! Saving and loading a file, whether it holds a battle or a replay.
+//!
+//! In every format a file is a header, a body and an integrity check. `body` has the part between.
 
 use alloc::{boxed::Box, vec::Vec};
 
@@ -139,6 +141,7 @@ pub(super) enum Format {
 
 pub(super) const NEWEST: u16 = Format::Three as u16;
 
+/// A save or a replay.
 pub(super) struct FileKind {
     magic: [u8; 4],
     name: &'static str,

@@ -1,4 +1,15 @@
 //! Saves, checksums and replays.
+//!
+//! | Module | What it has |
+//! |---|---|
+//! | `write`, `read` | A battle as serde sees it |
+//! | `stage`, `agenda`, `players`, `controller` | Parts of that, in both directions |
+//! | `invariants` | What a battle that is read must satisfy |
+//! | `reorder` | Mending a battle whose tuples a patch has reordered |
+//! | `file`, `body` | The library's own files: the header and footer, and what lies between |
+//! | `checksum`, `replay`, `error` | What their names say |
+//!
+//! A **form** is a type that exists to be read or written by serde.
 
 mod agenda;
 mod body;

@@ -1,7 +1,7 @@
 //! Reading a battle: its logical state as serde sees it, and rebuilding the caches from that.
 //!
-//! These structs are what every format stores, as are their borrowed twins in `view`. The names and
-//! the order of their fields must not change.
+//! These structs are what every format stores, as are their borrowed twins in `write`. The names
+//! and the order of their fields must not change.
 
 use alloc::vec::Vec;
 

@@ -68,7 +68,8 @@ impl<'a> Tree<'a> {
         })
     }
 
-    /// Takes in another part of a game's own type, to either of which it may pass its hooks.
+    /// Adds another field of a game's own type. The type may pass its hooks to any of its fields,
+    /// so all that hold tuples must have moved alike.
     fn join(&mut self, part: Self) {
         if *self == Self::NoTuple {
             *self = part;
@@ -100,7 +101,8 @@ impl<'a> Tree<'a> {
 const PHASES: [&str; 4] = ["first", "threshold", "then", "changed"];
 
 impl<R: Savable> BattleForm<R> {
-    /// Follows the `moves` in the `battle` that this was read from, which is in the file's `contents`.
+    /// Renumbers the mechanics of claims and thresholds to follow `reorders`. `battle` is where
+    /// this was read from, within the file's `contents`.
     #[cold]
     pub(super) fn follow(
         &mut self,

@@ -1,7 +1,7 @@
-//! Writing a battle: the structs of `form`, borrowed, so that a checksum copies nothing.
+//! Writing a battle: the structs of `read`, borrowed, so that a checksum copies nothing.
 //!
-//! A save has them `TERSE`: an entity leaves out each field that has its usual value, and its
-//! stats have no names. Names are most of the time that a save takes.
+//! A save has them `TERSE`: an entity leaves out each field that has its usual value, and its stats
+//! have no names. Names are most of the time that a save takes.
 
 use serde::{
     Serialize, Serializer,
@@ -124,14 +124,14 @@ impl<R: Savable> BattleEngine<R> {
         self.serialisable_with::<TERSE>(Version::Third, DiceForm::of(&self.dice)?, false)
     }
 
-    /// What a checksum reads. It leaves out which waits a schedule has, so that a battle in which they make
-    /// no difference has the checksum that it always had.
+    /// What a checksum reads. It leaves out whether a schedule's waits are those of version 0.1, so
+    /// that a battle in which that makes no difference keeps the checksum that it always had.
     #[inline]
     pub(super) fn for_checksum(&self) -> Result<impl Serialize, SaveError> {
         self.serialisable_with::<false>(Version::First, DiceForm::of(&self.dice)?, true)
     }
 
-    /// The battle with the same generator as any other.
+    /// What a position key reads: the battle, with the same dice in place of any generator.
     #[inline]
     pub(super) fn for_position_key(&self) -> Result<impl Serialize, SaveError> {
         self.serialisable_with::<false>(Version::Third, DiceForm::Low, false)

@@ -1,4 +1,7 @@
 //! Playing one battle under many seeds.
+//!
+//! The seeds are divided into tasks in a way that depends only on their number. So even a measure
+//! that sums floating-point numbers comes out the same on any number of threads.
 
 mod tally;
 
@@ -161,6 +164,7 @@ use rayon::join;
 /// Enough to keep a large machine's threads busy to the end.
 const MAX_TASKS: usize = 1_024;
 
+/// Divides seeds into tasks, plays them, and merges their results in order.
 struct Tasks<'a, R: Rules, New, Play> {
     start: &'a BattleEngine<R>,
     new_measure: New,

@@ -1,4 +1,4 @@
-//! What came of many battles.
+//! What a simulation collects: its own tally, and a measure of the game's.
 
 use crate::{Battle, Outcome, Rules, Side, Sink};
 

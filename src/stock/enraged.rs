@@ -1,3 +1,5 @@
+//! The Bloodreaver, who hits harder once it is wounded.
+
 use super::{Enrage, Telegraph};
 use crate::{Controller, Ctx, Has, Lasts, Ratio, Rules, Spawn, Stats};
 

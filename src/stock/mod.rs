@@ -1,4 +1,8 @@
-//! The four minibosses and move tables, written as a game would write them.
+//! The stock statuses, the four minibosses and move tables.
+//!
+//! They are written as a game would write them, on the public API. The one exception is `forms`,
+//! which reads them from files with the crate's private readers, so that their errors are worded as
+//! the library's are. No other file here names a private layer.
 
 mod enraged;
 #[cfg(feature = "serde")]

@@ -1,3 +1,5 @@
+//! What a summoner brings.
+
 use alloc::format;
 
 use crate::{Battle, Invalid, Name, Rules, Spawn, Stats};
@@ -25,6 +27,7 @@ pub struct Recipe {
     pub(super) stats: Option<Stats>,
 }
 
+/// The default add.
 pub(super) const SKELETON: (&str, Stats) = ("Skeleton", Stats::new(10, 3, 0, 5));
 
 impl Recipe {

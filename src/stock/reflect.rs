@@ -1,3 +1,5 @@
+//! The Mirror Shade, who returns damage.
+
 use super::{Reflect, Telegraph};
 use crate::{
     Battle, Cadence, Controller, Ctx, Has, Invalid, Lasts, Ran, Ratio, Rules, Spawn, Stats,

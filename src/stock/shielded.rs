@@ -1,3 +1,5 @@
+//! The Aegis Warden, who opens with a shield.
+
 use super::{Shield, Telegraph};
 use crate::{Controller, Ctx, Has, Lasts, Ratio, Rules, Spawn, Stats};
 

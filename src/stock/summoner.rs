@@ -1,3 +1,5 @@
+//! The Caller of Bones, who summons adds.
+
 use super::{Recipe, Telegraph};
 use crate::{Battle, Cadence, Controller, Ctx, Intent, Invalid, Ran, Rules, Spawn, Stats};
 

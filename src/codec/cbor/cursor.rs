@@ -1,4 +1,4 @@
-//! Taking CBOR apart, an item at a time.
+//! A place in some CBOR: taking it apart an item at a time, and finding the path to a byte.
 
 use alloc::{
     format,
@@ -76,7 +76,7 @@ impl<'de> Cursor<'de> {
         self.rest
     }
 
-    /// Names the place, among all in the same bytes.
+    /// Identifies this place among all in the same bytes. It counts from their end.
     #[inline]
     pub fn position(&self) -> usize {
         self.rest.len()
@@ -89,7 +89,8 @@ impl<'de> Cursor<'de> {
         Ok(&start[..start.len() - self.rest.len()])
     }
 
-    /// The same, at a cost. A file could otherwise have its every value passed over at every level.
+    /// Like [`skip`](Self::skip), but charged to `budget`. A file could otherwise have each of its
+    /// values passed over again at every level.
     pub(super) fn skip_within(&mut self, budget: &mut Budget) -> Result<&'de [u8], Fault> {
         let start = self.rest;
         let items = self.count()?;
@@ -183,7 +184,8 @@ impl<'de> Cursor<'de> {
         T::decode(self).map_err(|_| Cause::Malformed.into())
     }
 
-    /// Most numbers fit a byte, and the decoder for 64 bits calls `memcpy`.
+    /// Reads an unsigned integer. Most fit a byte, and are kept from the decoder for 64 bits, which
+    /// calls `memcpy`.
     #[inline(always)]
     pub(super) fn unsigned(&mut self) -> Result<u64, Fault> {
         match self.rest {
@@ -267,7 +269,8 @@ impl<'de> Cursor<'de> {
     }
 }
 
-/// Compares names of one length by their ends, which spares most a call of `memcmp`.
+/// Compares names of equal length. Their first and last few bytes cover most names whole, which
+/// spares a call of `memcmp`.
 #[inline(always)]
 fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
@@ -304,7 +307,7 @@ impl<'de> dec::Read<'de> for Cursor<'de> {
     }
 }
 
-/// One step from a list or a table to a value in it.
+/// One segment of a path: from a list or a table to a value in it.
 pub(crate) struct Segment<'de> {
     /// A field, a variant, a map's key or an index.
     pub key: String,
@@ -312,13 +315,14 @@ pub(crate) struct Segment<'de> {
 }
 
 impl<'de> Cursor<'de> {
-    /// The steps from this value to the one that holds the last byte that `stop` read. A key counts
-    /// as part of its value.
+    /// The path from this value to the one that holds the last byte that `stop` read. A key counts
+    /// as part of its value. It is found after a failure, so that reading need not keep track.
     pub fn path_to(mut self, stop: &Self) -> Result<Vec<Segment<'de>>, Fault> {
         Ok(self.seek(stop.rest().len())?.into_iter().flatten().rev().collect())
     }
 
-    /// Reads a value, or up to where only `rest` bytes are left. Then it gives the steps, last first.
+    /// Reads a value, but stops once only `rest` bytes are left. If it stops, it gives the path to
+    /// there, last segment first.
     fn seek(&mut self, rest: usize) -> Result<Option<Vec<Segment<'de>>>, Fault> {
         let item = self.item()?;
         let reached = |reader: &Self| (reader.rest().len() <= rest).then(Vec::new);

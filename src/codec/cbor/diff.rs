@@ -1,5 +1,7 @@
-//! Comparing two written values. Another crate's map or set may come back in another order, so only a
-//! tuple's order counts. Both must be written for [`Purpose::Comparing`](super::Purpose::Comparing).
+//! Finding where two written values differ.
+//!
+//! Another crate's map or set may come back in another order, so only a tuple's order counts. Both
+//! values must be written for [`Purpose::Comparing`](super::Purpose::Comparing).
 
 use alloc::{collections::BTreeMap, vec::Vec};
 
@@ -71,6 +73,7 @@ fn each_member<'de>(
     })
 }
 
+/// Passes over a value, and gives a hash of it that ignores the order within lists and maps.
 pub(super) fn digest(cursor: &mut Cursor<'_>) -> Result<u64, Fault> {
     let bytes = cursor.rest();
     let item = cursor.item()?;

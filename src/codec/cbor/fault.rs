@@ -1,9 +1,11 @@
+//! What stops a read or a write: the faults, and the budget that bounds what one file may cost.
+
 use alloc::{boxed::Box, string::String};
 use core::fmt::{self, Display, Write};
 
 use crate::limits::MAX_LOAD_BYTES;
 
-/// It is boxed so that every result on the way is small.
+/// The error of this format. It is boxed so that every `Result` on the way is small.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 pub(crate) struct Fault(pub Box<Cause>);
@@ -64,10 +66,11 @@ impl serde::de::Error for Fault {
     }
 }
 
-/// The characters of a message, which may quote the file.
+/// The most characters in a message. One may quote the file, which may be megabytes long.
 const MAX_MESSAGE: usize = 500;
 
-/// How many faults this thread has made. One that is made in a load that succeeds was swallowed by serde.
+/// Counts the faults that this thread has made. If the count rises during a load that succeeds,
+/// serde has swallowed a fault and tried something else.
 #[cfg(feature = "std")]
 pub(super) mod fault_count {
     std::thread_local!(static COUNT: core::cell::Cell<usize> = const { core::cell::Cell::new(0) });
@@ -91,7 +94,7 @@ pub(super) mod fault_count {
     pub fn increment() {}
 }
 
-/// A name from a file, cut short for a message.
+/// A name from a file, cut to about a line for a message.
 pub(crate) fn brief(name: impl Display) -> String {
     shortened(name, 80)
 }
@@ -116,12 +119,13 @@ pub(crate) fn shortened(text: impl Display, most: usize) -> String {
     clipped.0
 }
 
-/// The bytes that may still be allocated, or gone over a second time.
+/// The bytes that reading may still allocate, or go over a second time. Without a limit, a small
+/// file could ask for a large value in memory, or for endless work.
 pub(crate) struct Budget(usize);
 
 /// What an allocator takes beside the contents of a string or a list.
 pub(crate) const ALLOCATION: usize = 32;
-/// A map of one entry has room for several.
+/// What a map allocates at the least, since even one entry gets room for several.
 const MAP_ALLOCATION: usize = 128;
 /// A struct past this size is counted by itself, since a `Box` hides it from the list that it is in.
 const LARGE_STRUCT: usize = 256;
@@ -142,7 +146,8 @@ impl Budget {
         if size_of::<T>() > LARGE_STRUCT { self.spend(size_of::<T>()) } else { Ok(()) }
     }
 
-    /// Begins a list or a map that claims `len` items, and gives the deposit for [`close`](Self::close).
+    /// Begins a list or a map that claims `len` items. It charges a deposit for the room that serde
+    /// may reserve, and returns it for [`close`](Self::close) to refund.
     #[inline]
     pub fn open(&mut self, len: usize, is_map: bool) -> Result<usize, Fault> {
         let deposit = len.saturating_mul(LARGE_STRUCT).min(MOST_RESERVED);

@@ -1,8 +1,19 @@
 //! Serde's data model in CBOR, with fields and variants by name.
 //!
-//! `cbor4ii` encodes each item. The mapping is this module's, since the usual one loses values
-//! that a save must keep: `Some(None)` and `Some(())` come back as `None`, a narrowed float is
-//! rounded in silence, and a ratio cannot be told from a count. `docs/save-bytes.md` has the table.
+//! `cbor4ii` encodes each item. The mapping is this module's, since the usual one loses values that
+//! a save must keep: `Some(None)` and `Some(())` come back as `None`, a narrowed float is rounded
+//! in silence, and a ratio cannot be told from a count. `docs/save-bytes.md` has the table.
+//!
+//! | Module | What it does |
+//! |---|---|
+//! | `write`, `write_compound` | The serialiser |
+//! | `read`, `read_compound` | The deserialiser, on a `cursor`, which stops with a `fault` |
+//! | `type_name`, `type_notes` | Record what serde does not pass on about the types that wrote a file |
+//! | `patches` | Follows a game's renames, and its reordered tuples |
+//! | `recheck` | After a load, compares the file with what was loaded |
+//! | `diff` | After a save, finds where what loads differs from the original |
+//!
+//! What runs for every field or integer is forced inline, so that a key is a constant.
 
 mod cursor;
 mod diff;
@@ -39,7 +50,7 @@ const FRACTION_TAG: u64 = 4;
 const RATIO_EXPONENT: i8 = -4;
 /// A `Some` around what would otherwise read as `None`. It spells "MB".
 const SOME_TAG: u64 = 0x4d42;
-/// On the index of a tuple's names in the file's notes, and its members.
+/// Tags a pair: the index of a tuple's names in the file's type notes, and the list of its members.
 const TUPLE_TAG: u64 = SOME_TAG + 1;
 /// The same for a tuple struct or a tuple variant.
 const TUPLE_STRUCT_TAG: u64 = SOME_TAG + 2;

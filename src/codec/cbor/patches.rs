@@ -1,4 +1,7 @@
-//! Telling which member of a stored tuple is which, after a patch, by the names of their types.
+//! Reading after a game's patch: the names that it has changed or dropped, and which member of a
+//! stored tuple is now which.
+//!
+//! A tuple's members are matched by the [`words`] in the names of their types.
 
 use alloc::vec::Vec;
 
@@ -19,10 +22,11 @@ pub(super) struct Matching<'de> {
     stored: Vec<Stored<'de>>,
     order: Vec<usize>,
     changes: Vec<Change<'de>>,
-    /// What comparing a name with all of them comes to, in the budget's bytes.
+    /// What the budget is charged for comparing one name with all the stored ones.
     cost: usize,
 }
 
+/// A member of the tuple in the file.
 struct Stored<'de> {
     name: &'de str,
     words: Vec<&'de str>,
@@ -37,7 +41,7 @@ struct Change<'de> {
 }
 
 impl<'de> Stored<'de> {
-    /// Its words, each as `wanted` has it if the game has declared that.
+    /// Its words. One that the game has renamed to a word in `wanted` is given by that name.
     fn words_in(&self, wanted: &[&str]) -> Vec<&'de str> {
         let now = |word| self.renames.since(word).find(|name| wanted.contains(name));
         self.words.iter().map(|&word| now(word).unwrap_or(word)).collect()
@@ -111,7 +115,9 @@ impl<'de> Matching<'de> {
         if is_taken || !self.is_clear() { Err(self.unclear(name)) } else { Ok(found) }
     }
 
-    /// Two members with new names may have changed places too, and nothing would show it.
+    /// Whether the matches so far can be trusted. Two members whose names have changed may have
+    /// changed places too, and nothing would show it. So names may change only if no member has
+    /// moved, and only all in the same way, or all by gaining words, or all by losing them.
     fn is_clear(&self) -> bool {
         let all = |holds: &dyn Fn(&Change<'_>) -> bool| self.changes.iter().all(holds);
         let is_one_change = all(&|change| *change == self.changes[0])

@@ -1,4 +1,4 @@
-//! Reading a value. A number reads as any type that holds it exactly, and as no other.
+//! The deserialiser. A number reads as any type that holds it exactly, and as no other.
 
 use alloc::{string::ToString, vec::Vec};
 use core::{iter, mem};
@@ -21,9 +21,9 @@ use super::{
 /// Reads one file's values, and keeps what it finds out about the patches since.
 pub(crate) struct Reader<'de> {
     pub at: Cursor<'de>,
-    /// Sorted by position once the file is read.
+    /// The tuples that a patch has reordered. They are sorted by position once the file is read.
     pub reorders: Vec<Reorder>,
-    /// In the order of reading.
+    /// The values to compare with what is loaded from them, in the order of reading.
     pub(super) rechecks: Vec<Recheck>,
     /// How far into a buffer it is. Serde may copy a value once for each level.
     pub(super) buffer_depth: usize,
@@ -32,7 +32,8 @@ pub(crate) struct Reader<'de> {
     pub(super) notes: StoredTypeNotes<'de>,
     /// Whether it refuses what may be a misreading. Format 2 did not.
     pub(super) is_strict: bool,
-    /// Whether it is asking a struct how many fields it has, and so is at no value.
+    /// Whether a struct is being probed for a field that the file lacks. The cursor is then at no
+    /// value.
     pub(super) is_probing: bool,
 }
 
@@ -43,7 +44,7 @@ pub(crate) fn whole_float(value: f64) -> Option<i64> {
 }
 
 impl<'de> Reader<'de> {
-    /// At a value of format 2.
+    /// A reader of format 2. [`read_type_notes`](Self::read_type_notes) makes it one of format 3.
     pub fn new(at: Cursor<'de>, renames: Renames) -> Self {
         Self {
             at,
@@ -70,7 +71,7 @@ impl<'de> Reader<'de> {
         value
     }
 
-    /// Runs `read` as on format 2.
+    /// Runs `read` without the strict checks that format 3 added.
     #[inline]
     fn leniently<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         let is_strict = mem::replace(&mut self.is_strict, false);
@@ -121,7 +122,8 @@ impl<'de> Reader<'de> {
         Ok(())
     }
 
-    /// Format 2 took any table for one, such as a variant with contents.
+    /// Whether the next value is a struct. Format 2 took any table for one, even a variant with
+    /// contents.
     fn is_at_struct(&self) -> bool {
         match self.at.rest() {
             [OPEN_TABLE, ..] => true,

@@ -94,7 +94,8 @@ impl<'de> Reader<'de> {
         })
     }
 
-    /// With no `?`, a large value is not copied out of its result and in again.
+    /// Turns `result` into an error if the type left items unread. It changes it in place, because
+    /// `?` would copy a large value out of its `Result` and in again.
     #[inline]
     fn end<T>(&mut self, left: &mut Remaining, result: &mut Result<T, Fault>) {
         if result.is_ok() && self.at.more(left) {
@@ -109,7 +110,7 @@ impl<'de> Reader<'de> {
     }
 }
 
-/// Those of a list or a map.
+/// The items of a list, or the entries of a map.
 struct Items<'a, 'de> {
     reader: &'a mut Reader<'de>,
     left: Remaining,
@@ -160,13 +161,13 @@ impl<'de> MapAccess<'de> for Items<'_, 'de> {
     }
 }
 
-/// Those of a tuple.
+/// The members of a tuple.
 struct Members<'a, 'de> {
     reader: &'a mut Reader<'de>,
     left: Remaining,
     start: Cursor<'de>,
     names: Option<(usize, usize)>,
-    /// From the first member whose type has another name than in the file.
+    /// Set at the first member whose type has another name than in the file.
     patched: Option<Box<Patched<'de>>>,
 }
 
@@ -178,7 +179,8 @@ struct Patched<'de> {
 }
 
 impl Members<'_, '_> {
-    /// Goes to the stored member for the type's next, which has this name.
+    /// Moves the cursor to the stored member that belongs to the type's next one, whose type has
+    /// this name.
     fn find(&mut self, names: usize, name: Ident) -> Result<(), Fault> {
         let reader = &mut *self.reader;
         let stored = &reader.notes.tuples[names];
@@ -227,11 +229,11 @@ impl<'de> SeqAccess<'de> for Members<'_, 'de> {
     }
 }
 
-/// Those of a struct.
+/// The fields of a struct.
 struct Fields<'a, 'de> {
     reader: &'a mut Reader<'de>,
     left: Remaining,
-    /// The type's, with their aliases among them.
+    /// The type's field names, with their aliases among them.
     all: &'static [Ident],
     /// The index in `all` of the key that is likely to come next.
     next: usize,
@@ -239,7 +241,7 @@ struct Fields<'a, 'de> {
     seen: u64,
     /// How many of `all` the file has.
     read: usize,
-    /// A key that nothing reads, and where the reader was when it began to count.
+    /// The first key that nothing reads, and where the cursor goes back to after a probe.
     unread: Option<(&'de str, Cursor<'de>)>,
 }
 
@@ -305,10 +307,13 @@ impl<'de> Fields<'_, 'de> {
         Ok(unseen.map(|(&field, at)| (field, at < u64::BITS && skipped.contains(field))).collect())
     }
 
-    /// Ends a struct with a key that nothing read. It must lack no field, which would take its default.
+    /// Ends a struct whose file has a key that nothing read. If the type also has a field that the
+    /// file lacks, that is most likely a rename, and the field must not silently take its default.
     ///
-    /// Serde lists aliases as if they were fields, so this offers the place after as many fields as the
-    /// file knows of. The type ignores that if it has no more. Otherwise it fails, for want of a value.
+    /// Serde lists aliases as if they were fields, so `all` does not say how many there are. The
+    /// probe offers the type a numeric key: the place after as many fields as the file accounts
+    /// for. A type with no more fields ignores it. Any other asks for the value, and fails because
+    /// there is none.
     #[cold]
     fn probe(&mut self) -> Result<Key<'de>, Fault> {
         let Some((unread, end)) = self.unread.filter(|_| self.read < self.all.len()) else {
@@ -327,7 +332,8 @@ impl<'de> Fields<'_, 'de> {
         Ok(Key::Place(self.read + skipped))
     }
 
-    /// The type failed as it was counted, so it has a field that the file lacks.
+    /// The probe failed, so the type has a field that the file lacks. Replaces the error with one
+    /// that says so.
     #[cold]
     fn report_lacking_field<T>(&mut self, result: &mut Result<T, Fault>) {
         let Some((unread, end)) = self.unread else { return };

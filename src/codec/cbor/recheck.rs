@@ -11,11 +11,11 @@ use super::{
 };
 use crate::limits::MAX_NESTING;
 
-/// A value in the file that is to be compared.
+/// A value in the file that is to be compared with what was loaded from it.
 pub(super) struct Recheck {
     pub at: usize,
     pub reason: Reason,
-    /// The count of [`faults`] as its reading began.
+    /// The [`fault_count`] as its reading began.
     pub faults_before: Option<usize>,
 }
 
@@ -23,9 +23,10 @@ pub(super) struct Recheck {
 pub(super) enum Reason {
     /// A patch may have made two keys or items equal.
     Keys,
-    /// A field that is gone from a doubtful buffer may not have been removed. Serde may have given up
-    /// on its struct, for the next variant of an `untagged` enum or for the `None` of a flattened
-    /// `Option`.
+    /// Serde read it through a buffer. The buffer is doubtful if serde may have given up on a
+    /// struct in it, for the next variant of an `untagged` enum or for the `None` of a flattened
+    /// `Option`. A field that is then missing from the loaded value may be lost data, and not one
+    /// that a patch removed.
     Buffer { is_doubtful: bool },
 }
 
@@ -268,7 +269,9 @@ fn rest<'a>(
     Ok(entries)
 }
 
-/// A value that turns up under another key was read through an alias, and is not lost.
+/// Refuses a struct that has lost a field's value. `dropped` are the fields that only the file has,
+/// and `invented` those that only the loaded value has. A value that is in both was read through an
+/// alias, and is not lost.
 fn check_fields(
     dropped: &[Entry<'_>],
     invented: &[Entry<'_>],

@@ -1,7 +1,7 @@
 //! What serde does not pass on, taken from the names of Rust types.
 //!
-//! The tests of a type come to a constant in an optimised build. Rust does not promise the names, so the
-//! tests here pin what is assumed of them.
+//! Each test of a type is forced inline, and so comes to a constant in an optimised build. Rust
+//! does not promise the names, so the tests here pin what is assumed of them.
 
 use alloc::vec::Vec;
 use core::any::type_name;

@@ -1,4 +1,6 @@
-//! What format 3 has before its contents: what a patched game needs to know of the types that wrote them.
+//! The type notes, which format 3 has before its contents. They tell a patched game what it needs
+//! to know of the types that wrote the file: the names of tuples' members, and which fields were
+//! skipped.
 
 use alloc::{
     collections::{BTreeMap, BTreeSet},
@@ -31,7 +33,8 @@ pub(super) struct TypeNotes {
     pub fields: Vec<(Ident, bool)>,
 }
 
-/// The fields on the way to a stock battle's deepest value.
+/// Room for the fields on the way to a stock battle's deepest value, so that the list need not
+/// grow.
 const USUAL_FIELDS: usize = 40;
 
 impl TypeNotes {
@@ -47,7 +50,8 @@ impl TypeNotes {
         }
     }
 
-    /// Takes the names from `members[first..]` on, of a tuple with `len` members, and gives their index.
+    /// Ends a tuple of `len` members, whose names are `members[first..]`. Gives their index in
+    /// `tuples`, or `None` if they are not worth noting.
     pub fn index(&mut self, first: usize, len: usize) -> Option<u16> {
         self.members.resize(first + len, "");
         let names = &self.members[first..];

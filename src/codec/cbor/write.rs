@@ -1,4 +1,4 @@
-//! Writing a value.
+//! The serialiser.
 
 use alloc::vec::Vec;
 use core::{convert::Infallible, mem};
@@ -89,7 +89,8 @@ pub(super) struct Writer {
     room: usize,
     pub purpose: Purpose,
     pub depth: usize,
-    /// How many `Some`s are around the item that starts at `somes_at`.
+    /// How many `Some`s are around the item that starts at `somes_at`. They are written only if
+    /// that turns out to be a `None` or a unit.
     somes: usize,
     somes_at: usize,
     pub notes: TypeNotes,
@@ -165,7 +166,8 @@ impl Writer {
         Ok(())
     }
 
-    /// Adds a type's name to the sum, by FNV-1a. For a constant that is one addition.
+    /// Adds the FNV-1a hash of a type's name to [`Written::types`]. For a name in the code, that
+    /// compiles to one addition.
     #[inline]
     fn add_type(&mut self, name: &str) {
         let fold = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);

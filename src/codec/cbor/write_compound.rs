@@ -86,7 +86,8 @@ fn sort_pieces(bytes: &mut [u8], starts: &[usize]) {
     bytes[starts[0]..].copy_from_slice(&sorted);
 }
 
-/// With no length, a break ends it. A struct has none, since it may yet leave a field out.
+/// The head of a list or a table, with its length. With none, a break ends it. A struct has none,
+/// since it may yet leave a field out.
 #[derive(Clone, Copy)]
 pub(super) enum Head {
     List(Option<usize>),
@@ -130,6 +131,7 @@ impl Collection<'_> {
     }
 }
 
+/// A struct that is being written.
 pub(super) struct Struct<'a> {
     open: Collection<'a>,
     /// Where its fields begin in the notes' `fields`.

@@ -17,9 +17,11 @@ pub trait Holds<X: Status, Path>: Slot {
     fn cell_mut(cells: &mut Self::Cells) -> &mut Cell<X::State>;
 }
 
+/// The end of a path: the slot is the status itself.
 #[derive(Debug)]
 pub enum Here {}
 
+/// A path that goes into a tuple's member `INDEX`, and on from there by `Path`.
 #[derive(Debug)]
 pub struct Member<const INDEX: usize, Path>(PhantomData<Path>);
 

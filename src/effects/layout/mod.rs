@@ -1,4 +1,9 @@
 //! The type machinery that lays a stack out and walks it. No rule of combat is here.
+//!
+//! This file has what is known of a status at compile time: its role, and its row in the stack's
+//! [`StatusTable`]. `slot` stores and walks statuses, and `find` finds one by its type.
+//!
+//! A role's hook is forced inline because it only forwards to the status's own.
 
 mod find;
 mod slot;
@@ -14,13 +19,14 @@ use crate::{
     limits::MAX_STATUSES,
 };
 
-/// Sets of slots.
+/// A bit for each of a stack's four slots, with which a visitor says which it walks.
 pub(crate) const ABSORB: u8 = 1;
 pub(crate) const REFLECT: u8 = 2;
 pub(crate) const MULTIPLY: u8 = 4;
 pub(crate) const PASSIVE: u8 = 8;
 pub(crate) const ALL: u8 = 15;
 
+// The four roles are types, so that one piece of machinery serves every slot.
 #[derive(Debug)]
 pub enum Absorbing {}
 #[derive(Debug)]

@@ -1,7 +1,7 @@
 //! The storage of a status or a tuple of statuses, and the ways to walk it.
 //!
-//! A closure cannot be generic over the status, so each walk takes a visitor. Everything here is
-//! inlined: the bit positions are constants, and a walk unrolls to one test for each status.
+//! A closure cannot be generic over the status, so each walk takes a visitor. The walks are forced
+//! inline: the bit positions are then constants, and a walk unrolls to one test for each status.
 
 use alloc::vec::Vec;
 
@@ -24,12 +24,14 @@ pub struct Column<State> {
     timers: Vec<Timer>,
 }
 
+/// Reads each status of a walk. `bit` is the status's bit in the stack's mask.
 pub trait Visit {
     /// The slots to walk.
     const SLOTS: u8 = super::ALL;
     fn visit<X: Status, K: Role<X>>(&mut self, bit: u64, cell: &Cell<X::State>);
 }
 
+/// The same, for a visitor that changes the statuses.
 pub trait VisitMut {
     /// The slots to walk.
     const SLOTS: u8 = super::ALL;
@@ -41,6 +43,7 @@ pub trait VisitPair {
     fn visit<X: Status>(&mut self, source: &Cell<X::State>, target: &mut Cell<X::State>);
 }
 
+/// Visits each status's column in a batch.
 pub trait VisitColumn {
     /// The slots to walk.
     const SLOTS: u8;

@@ -1,6 +1,8 @@
-//! The batch's loops: one simple pass for each status, which the compiler vectorises.
+//! The batch's loops, compiled once for each [`VectorLevel`]. There is one simple pass for each
+//! status, which the compiler vectorises.
 //!
-//! Everything here must inline into its caller in `vector`, or it is compiled for the baseline.
+//! Everything under `run` is forced inline. A function that stayed out of line would be compiled
+//! once, without the wider instructions.
 
 use alloc::vec::Vec;
 use core::{marker::PhantomData, mem::take, ops::Range};
@@ -20,7 +22,8 @@ use crate::{
 /// Few enough rows that a chunk stays in the first-level cache from pass to pass.
 const CHUNK: usize = 512;
 
-// Constants, because a game's crate cannot see into a static, and would load every 0.
+// Columns for figures that a hit does not have. They are not statics, because a game's crate cannot
+// see a static's contents, and would load every 0 from memory.
 const NO_TAGS: &[Tags] = &[Tags::NONE; CHUNK];
 const ZEROS: &[u32] = &[0; CHUNK];
 
@@ -179,19 +182,21 @@ fn each_status<P: Pass, T: Stack>(
     stage.changed != 0
 }
 
+/// The visitor that runs the pass `P` on each status's column.
 struct Sweep<'a, P> {
     rows: Range<usize>,
     hits: Figures<'a>,
     figure: &'a mut [u32],
     is_small_stack: bool,
-    /// Whether `figure` has yet to be written. A constant once inlined, which saves the first
-    /// status a pass and its arithmetic on 0.
+    /// Whether `figure` has yet to be written. The first status then starts from `hits`, which
+    /// saves a pass that only fills `figure` in. It is a constant once inlined.
     is_unwritten: bool,
     changed: u32,
     pass: PhantomData<P>,
 }
 
 impl<P: Pass> Sweep<'_, P> {
+    /// Writes `figure`'s starting values, unless a status has written it.
     #[inline(always)]
     fn fill(&mut self) {
         if take(&mut self.is_unwritten) {
@@ -222,7 +227,8 @@ impl<P: Pass> VisitColumn for Sweep<'_, P> {
     }
 }
 
-/// The columns are parameters so that the compiler knows that they do not overlap.
+/// Runs one status over a chunk, and returns 0 if it changed no figure. The columns are parameters
+/// so that the compiler knows that they do not overlap.
 #[inline(always)]
 fn sweep<P: Pass, X: Status, K: Role<X>>(
     held: &mut [u32],

@@ -1,4 +1,4 @@
-//! Many hits at once.
+//! Many hits at once: the batch, and the columns that it reads and writes. `kernel` has its loops.
 
 mod kernel;
 
@@ -218,7 +218,8 @@ pub struct DamageColumns {
 
     /// The HP that the attacker lost to the reflected hit.
     pub rebound_lost: Vec<u32>,
-    // These leave out the zeros at their ends. Writing those would slow every batch by a tenth.
+    // These two may be shorter than the batch, and the missing rows are 0. Most stacks prevent
+    // nothing, and writing those zeros would slow every batch by a tenth.
     prevented: Vec<u32>,
     rebound_prevented: Vec<u32>,
 }

@@ -1,4 +1,12 @@
-//! What a replay keeps of the battle after a step.
+//! What a replay keeps of the battle after an entry, and how it tells a patch from a battle that
+//! has gone another way.
+//!
+//! A check has a hash of the library's state, and one of each [`Part`] that is the game's. A patch
+//! to a part's types changes its hash, though the battle is the same. So a replay also keeps the
+//! **shapes** of the game's values: what kind of value was at each path, with which fields. A part
+//! whose shapes have changed is excused.
+//!
+//! What hashing calls for each value is forced inline, as hashing itself is.
 
 use alloc::{vec, vec::Vec};
 use core::mem;
@@ -69,7 +77,8 @@ impl PathHash {
         Self(part as u32)
     }
 
-    /// The factor is 1 in its lowest two bits, which so stay as they are.
+    /// The path one segment further. The factor's lowest two bits are 01 and the addend's are 00,
+    /// so the part stays as it is.
     #[inline(always)]
     pub fn within(self, segment: u64) -> Self {
         Self(self.0.wrapping_mul(0x9e37_79b1).wrapping_add((segment >> 32) as u32 & !3))
@@ -79,7 +88,7 @@ impl PathHash {
 /// A place, and a hash of what kind of value was there and of its fields' names.
 pub(super) type Shape = [u32; 2];
 
-/// It is never 0, which is an empty slot.
+/// The 32 bits of a shape that are kept. They are never 0, which marks an empty slot.
 #[inline(always)]
 fn stored(shape: u64) -> u32 {
     (shape >> 32) as u32 | 1
@@ -90,7 +99,7 @@ pub(super) fn has_shape(recorded: &[Shape], part: usize, shape: u64) -> bool {
     recorded.iter().any(|&[place, kind]| place as usize % PARTS == part && kind == stored(shape))
 }
 
-/// Every shape that has been seen. Each struct and variant is looked up at every step, so it is a hash
+/// Every shape that has been seen. Each struct and variant is looked up in every check, so it is a hash
 /// table.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shapes {
@@ -111,6 +120,7 @@ impl Shapes {
         }
     }
 
+    /// The slot in which a shape is looked for first.
     #[inline(always)]
     fn home(&self, noted: u64) -> usize {
         ((noted >> 34) ^ (noted >> 1)) as usize & self.slots.len().wrapping_sub(1)

@@ -28,13 +28,14 @@ pub(super) fn hash_battle(
     renamed: &[(Ident, &str)],
 ) -> Result<(u64, [u64; PARTS]), Error> {
     let mut state = State { hash: SEED, parts: [0; PARTS], is_nothing: false, shapes, renamed };
-    // Only a status's name leads to another place within the library's values.
+    // Within the library's own values only a status's name extends the path. So a status's state
+    // finds its path ready, and the other parts start their own.
     contents
         .serialize(Hashing::<false> { state: &mut state, place: PathHash::of(Part::States) })?;
     Ok((finish(state.hash), state.parts))
 }
 
-/// What a field or a variant of the library's own types holds.
+/// Whose value is under a field or a variant of the library's own types.
 enum Owner {
     Library,
     Game(Part),
@@ -55,9 +56,10 @@ fn owner_of(key: Ident) -> Owner {
     }
 }
 
+/// The first bits of the fraction of pi. Any number with mixed bits would have done.
 const SEED: u64 = 0x243f_6a88_85a3_08d3;
 
-/// Marks for what has no name.
+/// Stand-ins for a name's hash, for the kinds of value that have no name.
 const NONE: u64 = mix(SEED, 1);
 const LIST: u64 = mix(SEED, 2);
 const SET: u64 = mix(SEED, 3);
@@ -65,6 +67,8 @@ const MAP: u64 = mix(SEED, 4);
 const TUPLE: u64 = mix(SEED, 5);
 const STRUCT: u64 = mix(SEED, 6);
 
+/// Adds a word to a hash. The factor is 2^64 over the golden ratio, which spreads its bits upward,
+/// and the rotation brings high bits back down.
 #[inline(always)]
 const fn mix(hash: u64, word: u64) -> u64 {
     (hash.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
@@ -84,7 +88,8 @@ fn hash(bytes: &[u8]) -> u64 {
     words.iter().fold(mix(SEED, last), |hash, &word| mix(hash, u64::from_le_bytes(word)))
 }
 
-/// As `serialize_str` leaves a fresh hash.
+/// The hash of a variant's name. It is what `serialize_str` makes of a fresh hash, so a variant
+/// that serde writes as text comes to the same.
 #[inline(always)]
 fn hash_variant(name: &str) -> u64 {
     mix(SEED, hash(name.as_bytes()))
@@ -113,7 +118,8 @@ struct State<'a> {
     renamed: &'a [(Ident, &'a str)],
 }
 
-/// At a value of the `GAME`'s, or of the library's.
+/// The serialiser, at one value. `GAME` says whether that is the game's or the library's, and only
+/// the game's have their shapes noted.
 struct Hashing<'s, 'a, const GAME: bool> {
     state: &'s mut State<'a>,
     place: PathHash,
@@ -163,7 +169,8 @@ impl<'s, 'a, const GAME: bool> Hashing<'s, 'a, GAME> {
         Ok(())
     }
 
-    /// Begins a variant. Its index has its name for a shape, which shows a rename.
+    /// Begins a variant. Its name is noted as the shape at its index, so that a renamed variant
+    /// shows as a patch.
     #[inline(always)]
     fn variant(mut self, index: u32, name: Ident, kind: u64) -> Result<Self, Error> {
         let (name, index) = (hash_variant(name), mix(SEED, index.into()));
@@ -370,7 +377,8 @@ struct Compound<'s, 'a, const GAME: bool> {
     /// The hash before it, from which each entry of a map or a set starts, and the sum of those.
     outer: u64,
     sum: u64,
-    /// From a map's place to that of its next value.
+    /// In a map, the segment of path that leads to the next value. In a list, the number of items
+    /// so far.
     segment: u64,
 }
 
@@ -420,7 +428,7 @@ impl<const GAME: bool> ser::SerializeSeq for Compound<'_, '_, GAME> {
     type Ok = ();
     type Error = Error;
 
-    /// The step counts them, since an item may add nothing to the hash.
+    /// The items are counted, since one may add nothing to the hash.
     #[inline(always)]
     fn serialize_element<T: Serialize + ?Sized>(&mut self, item: &T) -> Done {
         self.segment += 1;

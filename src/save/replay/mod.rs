@@ -1,4 +1,8 @@
 //! A recorded battle, and playing it back.
+//!
+//! A replay is a battle's start and a list of entries. Each `entry` is a command or a call of
+//! `step`, and may have a `check` of the battle after it, made of the hashes in `hashing`. The
+//! `recorder` makes a replay, and `form` stores one.
 
 mod check;
 mod entry;
@@ -65,7 +69,7 @@ impl<R: Savable> Replay<R> {
         self.play_and(sink, |_, _| {})
     }
 
-    /// Plays it, and calls `after` with each step's command and the battle.
+    /// Plays it, and calls `after` with each entry's command and the battle.
     fn play_and(
         &self,
         sink: &mut impl Sink<R>,

@@ -14,7 +14,8 @@ use crate::{
     save::{Savable, SaveError},
 };
 
-/// Up to this many entities, every step is checked.
+/// Up to this many entities, every entry gets a check. A check reads every entity, so larger
+/// battles take fewer, or recording would cost the square of their size.
 const ALWAYS_CHECKED_UP_TO: usize = 64;
 
 /// A battle that keeps a [`Replay`] of itself. It is driven like a [`BattleEngine`], and
@@ -33,10 +34,11 @@ pub struct Recorder<R: Savable> {
 #[derive(Clone, Debug)]
 struct Recording<R: Savable> {
     start: BattleEngine<R>,
-    /// A check that fails spoils them, and the game goes on.
+    /// The error of a check that could not be taken replaces them. The game goes on, and hears of
+    /// it when it asks for the replay.
     entries: Result<ReplayEntries<R>, SaveError>,
     shapes: Shapes,
-    /// Steps since the last check that was due.
+    /// Entries since the last check.
     unchecked: usize,
 }
 
@@ -50,7 +52,7 @@ impl<R: Savable> Recording<R> {
         }
     }
 
-    /// Adds a step, which has left `battle` as it is.
+    /// Adds an entry. `battle` is as that entry has left it.
     fn add(&mut self, command: Option<Command<R>>, battle: &BattleEngine<R>) {
         let Ok(entries) = &mut self.entries else { return };
 

@@ -1,3 +1,9 @@
+//! The stock types in serde formats. This is the only part of `stock` that uses the crate's private
+//! layers.
+//!
+//! This file has the readers of the minibosses' keys, and the form of a [`Recipe`]. The other three
+//! have a move table's keys, the values under them, and its progress in a save.
+
 mod table_keys;
 mod table_progress;
 mod table_values;
@@ -26,7 +32,8 @@ keys! {
     ratio: Ratio = percentage;
 }
 
-/// Flat, so that each figure that a file leaves out is the Skeleton's.
+/// A [`Recipe`] in a file. It is flat, so that each figure that a file leaves out is the
+/// Skeleton's.
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(
     default,

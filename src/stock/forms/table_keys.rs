@@ -1,5 +1,5 @@
-//! A table in serde formats. Only the keys that were given are written, and each reader knows its key, so
-//! that a slip can be shown the right form.
+//! The keys of a table, a phase, a move and a deed. Only those that were given are written. Each
+//! reader knows its key, so that an error can show the right form.
 
 use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
@@ -67,9 +67,11 @@ macro_rules! keyed {
 }
 pub(crate) use keyed;
 
+/// How a struct of `settings!` is named in formats and in errors.
 pub(crate) trait Described {
     /// For formats that name their structs.
     const NAME: &'static str;
+    /// What an error says was expected, with an example.
     const FORM: &'static str;
 }
 
@@ -99,7 +101,8 @@ pub(crate) trait WriteKeys: Described {
     fn write<S: Serializer>(&self, to: &mut Entries<S>) -> Result<(), S::Error>;
 }
 
-/// A compact format may write a struct with no keys, and so cannot leave one out. It gets a map.
+/// The keys that are being written. A compact format may write a struct's fields without their
+/// names, and then none can be left out. So it gets a map.
 pub(crate) enum Entries<S: Serializer> {
     Text(S::SerializeStruct),
     Compact(S::SerializeMap),
@@ -147,6 +150,7 @@ pub(crate) trait ReadKeys<'de>: Described {
     ) -> Result<(), A::Error>;
 }
 
+/// Reads the value of `key` into `slot`, which must be empty.
 pub(crate) fn fill<'de, T: Value<'de>, A: MapAccess<'de>>(
     slot: &mut Option<T>,
     key: &'static str,
@@ -200,7 +204,8 @@ impl<'de, T: ReadKeys<'de>> Visitor<'de> for Keys<T> {
     }
 }
 
-/// Reads one of the keys of the struct that has this name. A format then knows the line of a wrong one.
+/// Reads one of the keys of the struct that has this name. A wrong key fails here, while the format
+/// still knows its line.
 struct KeyOf(&'static str, &'static [&'static str]);
 
 impl<'de> DeserializeSeed<'de> for KeyOf {

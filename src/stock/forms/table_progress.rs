@@ -118,7 +118,7 @@ impl<'de, R: Rules<Effects: StoredStack>, D: Clone + Deserialize<'de>> Deseriali
         let mut source = Source::deserialize(from)?;
         let saved = source.progress.take();
         let mut table = Self::of(source);
-        // A table with a slip has no phases, and its battle will say what the slip is.
+        // A table with an error has no phases, and setting its battle up will report that error.
         if let Some(saved) = saved.filter(|_| !table.table.phases.is_empty()) {
             let misfit = || Error::custom("`progress` does not fit the table's moves and steps");
             table.progress = saved.fitted(&table.table.phases).ok_or_else(misfit)?;

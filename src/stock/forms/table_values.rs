@@ -61,7 +61,8 @@ impl<'de, T: Value<'de>> Visitor<'de> for List<T> {
     }
 }
 
-/// A value that is one word or number.
+/// A value that is one word or number. Serde's `Unexpected` serves as the enum of what a file may
+/// have there.
 trait Plain: Sized {
     const FORM: &'static str;
 

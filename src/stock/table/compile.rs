@@ -1,7 +1,7 @@
-//! Checking a whole table, and turning its phases into rows and steps that are quick to play.
+//! Checking a whole table, and turning its phases into rows and pools that are quick to play.
 //!
-//! A load makes these checks too. So a later version may drop one, but adding one would lock saves out, as
-//! would one that depends on what a game's patch may change.
+//! A load makes these checks too. So a later version may drop one, but adding one would lock saves
+//! out, as would one that depends on what a game's patch may change.
 
 use alloc::{boxed::Box, collections::BTreeMap, vec, vec::Vec};
 use core::{cmp::Reverse, iter};
@@ -21,7 +21,7 @@ use crate::{
 #[derive(Debug)]
 pub(crate) struct CompiledTable<R: Rules, D> {
     pub source: Source<R, D>,
-    /// Empty if there is a slip.
+    /// Empty if there is an error.
     pub phases: Box<[CompiledPhase<R, D>]>,
     error: Option<Invalid>,
     /// Whether any deed has to be checked against a battle.
@@ -32,14 +32,15 @@ pub(crate) struct CompiledTable<R: Rules, D> {
 #[derive(Debug)]
 pub(crate) struct CompiledPhase<R: Rules, D> {
     pub rows: Box<[Row<R, D>]>,
+    /// The indices of the urgent rows.
     pub urgent: Box<[u8]>,
     /// The highest share of HP at which any of those can come.
     pub urgent_below: Ratio,
     /// Their `once` bits, or `None` if any may come again.
     pub urgent_once: Option<u64>,
-    /// The opening, and then the sequence or one step that draws among all. It is never empty.
+    /// The opening, and then the sequence or one pool of all the moves. It is never empty.
     pub pools: Box<[Box<Pool>]>,
-    /// The step that follows the last.
+    /// The pool that follows the last.
     pub repeat_from: u16,
     /// The shares of HP in its conditions, from the highest.
     pub hp_thresholds: Box<[Ratio]>,
@@ -56,18 +57,19 @@ impl<R: Rules, D> CompiledPhase<R, D> {
 /// The moves that a turn draws among.
 pub(crate) type Pool = [PoolEntry];
 
+/// A move in a pool.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PoolEntry {
     pub index: u8,
     pub weight: u32,
-    /// Whether only `max_in_a_row` can hold its move back, and that is not sudden. A draw then need not look
-    /// at the row.
+    /// Whether its move is not sudden, and nothing but `max_in_a_row` can hold it back. A draw then
+    /// need not look at the row.
     pub is_unconditional: bool,
 }
 
 impl PoolEntry {
     fn new<R: Rules, D>(index: u8, row: &Row<R, D>) -> Self {
-        // A step may name a move of weight 0, if it names no other.
+        // A move of weight 0 may be alone in a pool, and must then be drawn.
         Self {
             index,
             weight: row.weight.max(1),
@@ -136,7 +138,8 @@ fn check_deed<R: Rules, D: OwnDeed<R>>(
     }
 }
 
-/// The events after which a move may have lapsed, or become possible. Falling HP is the threshold's matter.
+/// The events after which a move may have lapsed, or become possible. Falling HP is not among them,
+/// since the controller's threshold reports that.
 fn hears<R: Rules, D>(row: &Row<R, D>) -> Listens {
     let statuses = Listens::STATUSES_APPLIED | Listens::STATUSES_ENDED;
     let (own, allies) = (Listens::OWN, Listens::SIDE.only(Listens::PRESENCE));
@@ -242,6 +245,7 @@ fn rows<'a, R: Rules, D: Clone>(
 
 static_assertions::const_assert!(MAX_ONCE_MOVES <= u64::BITS as usize);
 
+/// Builds a phase from its rows.
 fn arrange<R: Rules, D>(
     rows: Box<[Row<R, D>]>,
     names: &Names<'_>,
@@ -287,7 +291,7 @@ fn arrange<R: Rules, D>(
     })
 }
 
-/// Reads "Bite", or "Bite, Claw or Howl".
+/// Reads a pool, such as "Bite" or "Bite, Claw or Howl".
 fn pool<R: Rules, D>(
     text: &str,
     rows: &[Row<R, D>],

@@ -13,6 +13,7 @@ use crate::{
     limits::{MAX_BLOWS, MAX_DEEDS},
 };
 
+/// The ranges of figures that may be 0, and that may not.
 const FROM_0: [u32; 2] = [0, u32::MAX];
 const FROM_1: [u32; 2] = [1, u32::MAX];
 

@@ -1,4 +1,4 @@
-//! Saying where in a table a slip is, and finding what a designer has named.
+//! Wording an error in a table, and looking up a name that a designer typed.
 
 use alloc::{boxed::Box, collections::BTreeMap, format, string::String, vec::Vec};
 use core::{fmt::Display, iter};
@@ -28,6 +28,7 @@ impl Place<'_> {
         self.around(Invalid::Value { field: key, problem: format!("of {owner} {problem}") })
     }
 
+    /// Wraps `cause` with the path of keys to this place, such as `moves.2.does.1`.
     fn around(self, cause: Invalid) -> Invalid {
         let lists = [
             ("phases", self.phase.checked_sub(1)),
@@ -75,6 +76,7 @@ impl Place<'_> {
         )
     }
 
+    /// An error if `is_wrong`.
     pub fn refuse(
         self,
         is_wrong: bool,
@@ -134,7 +136,8 @@ pub(crate) fn find_renamed<R: Rules>(
     since::<R>(typed).find_map(|name| find(names.clone(), name))
 }
 
-/// `name`, and each that patches have given it since.
+/// `name`, and each that patches have given it since. It ends even if they go round in a circle.
+/// Saves have their own walk of `RENAMED`, which is private and needs the feature `serde`.
 fn since<R: Rules>(name: &str) -> impl Iterator<Item = &str> {
     let next = |name: &&str| R::RENAMED.iter().find(|pair| pair.0 == *name).map(|pair| pair.1);
     iter::successors(Some(name), next).take(R::RENAMED.len() + 1)

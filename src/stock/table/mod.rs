@@ -1,13 +1,18 @@
 //! Move tables: a mechanic whose behaviour is data.
 //!
-//! ```text
-//! moves, deeds   what a designer wrote, key by key
-//! form           those keys in serde formats
-//! check          one move's keys, checked and turned into a row
-//! compile        the same for a whole table; `reach` finds moves that cannot come, and `slip` words errors
-//! row            one move in play: its conditions, its target and its deeds
-//! play           the controller: drawing, thinking again, and phases
-//! ```
+//! What a designer wrote is kept as it is, for saves. It is also compiled: each move into a
+//! **row**, and each entry of an `opening` or a `sequence` into a **pool** of moves that a turn
+//! draws among. The public API and files call a pool a step.
+//!
+//! | Module | What it has |
+//! |---|---|
+//! | `moves`, `deeds` | What a designer wrote, key by key |
+//! | `compile_move` | Checking one move, and turning it into a row |
+//! | `compile` | The same for a whole table |
+//! | `reachability` | Finding moves that can never come |
+//! | `errors` | Wording an error, and looking up a name that a designer typed |
+//! | `row` | One move in play: its conditions, its target and its deeds |
+//! | `play` | The controller: drawing moves, reviewing them, and phases |
 
 use alloc::{sync::Arc, vec::Vec};
 use core::{ops::Deref, ptr};
@@ -92,7 +97,8 @@ type SavedProgress = ();
 #[must_use]
 pub struct MoveTable<R: Rules, D = NoDeed> {
     pub(super) table: Shared<CompiledTable<R, D>>,
-    /// Here the compiler can see that no hook changes it, which the engine would otherwise check.
+    /// Kept outside the `Arc`, where the compiler can see that no hook changes it. The engine's
+    /// check for a change after each hook then compiles to nothing.
     hears: Listens,
     pub(super) progress: TableProgress,
 }
@@ -166,7 +172,8 @@ impl<R: Rules, D> Clone for MoveTable<R, D> {
         Self { table: self.table.clone(), ..*self }
     }
 
-    /// A search restores one position over and over, and its threads would contend for the count.
+    /// Leaves the `Arc` alone if it is the same one. A search restores one position over and over,
+    /// and its threads would contend for the reference count.
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         if !ptr::eq(&*self.table, &*source.table) {
@@ -176,8 +183,10 @@ impl<R: Rules, D> Clone for MoveTable<R, D> {
     }
 }
 
-/// An `Arc` that is dropped by value. The engine moves a controller out for each hook, and must drop it if
-/// the hook panics. A plain `Arc` would need its address for that, and so keep the table out of registers.
+/// An `Arc` that is dropped by value. The engine moves a controller out for each hook, and must
+/// drop it if the hook panics. Dropping a plain `Arc` takes its address, which would force the
+/// whole `MoveTable` out of registers and into memory. `deref` and `drop` are forced inline for the
+/// same reason: a call would take the address too.
 #[derive(Debug)]
 pub(super) struct Shared<T>(Option<Arc<T>>);
 

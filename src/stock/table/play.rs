@@ -1,4 +1,9 @@
-//! A table as a controller: drawing the next move, thinking again as things change, and phases.
+//! A table as a controller: drawing the next move, reviewing it as things change, and phases.
+//!
+//! The usual turn does its move and draws the next. That path is forced inline and works on a copy
+//! of the progress, which so stays in registers. What few turns need is kept out of line.
+//!
+//! A parameter named `default` is the default target, which a draw finds once for all its moves.
 
 use core::mem;
 
@@ -11,7 +16,7 @@ use super::{
 };
 use crate::{
     Battle, Caption, Controller, Ctx, EntityId, Event, Intent, Invalid, Listens, Ran, Ratio, Rules,
-    limits::MAX_MOVES, stock::Telegraph,
+    Telegraph, limits::MAX_MOVES,
 };
 
 /// How far a table has got. A move is its index in its phase.
@@ -21,9 +26,11 @@ pub(crate) struct TableProgress {
     pub phase: u8,
     /// The turn that the next move is for, or 0 before the table starts.
     pub turn: u32,
-    /// The battle's count of actions as the phase began or its entity came back, cut to 32 bits. A turn whose
-    /// action was over by then is not the next one.
+    /// The battle's count of actions as the phase began or its entity came back, cut to 32 bits. If
+    /// a turn ends with the count unchanged, its action came before that, and the turn is not
+    /// counted.
     pub since: u32,
+    /// The pool that the next move is drawn from.
     pub pool: u16,
     pub next: Next,
     /// The last move that it did, and how many times running.
@@ -31,16 +38,18 @@ pub(crate) struct TableProgress {
     pub run: u32,
     /// The `once` bits of the moves that it has done.
     pub used: u64,
-    /// The highest share of HP at which it has to think again, or 0% for none.
+    /// The highest share of HP at which it has to review its move, or 0% for none.
     pub threshold: Ratio,
 }
 
 static_assertions::const_assert!(MAX_MOVES <= 1 << u8::BITS);
 
-/// The move that is drawn. If it has no claim, it was interrupted.
+/// The move that is drawn: 0 before the draw, 1 if none could be drawn, and else its index plus 2.
+/// If the entity has no claim, the move was interrupted.
 ///
-/// As an enum it would also hold the tag of the rules' controller, and each hook's move of the controller would
-/// be split around that into copies that overlap, which stall the processor.
+/// It is a plain number so that it has no spare values. Rust would keep the tag of the rules'
+/// controller enum in an enum's spare values. Each hook's move of the controller would then be
+/// split around that tag into copies that overlap, which stall the processor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Next(u16);
 
@@ -61,7 +70,7 @@ impl Next {
 }
 
 impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> MoveTable<R, D> {
-    /// Runs `play` on the present phase. A table with a slip has none.
+    /// Runs `play` on the present phase. A table with an error has none.
     #[inline(always)]
     fn play(&mut self, play: impl FnOnce(&mut Play<'_, R, D>)) {
         if let Some(phase) = self.table.phases.get(usize::from(self.progress.phase)) {
@@ -161,10 +170,10 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
     }
 }
 
-/// One for each move of a step, which is 0 if that cannot come.
+/// The weight of each move of a pool, or 0 for one that cannot come.
 type Weights = ArrayVec<u32, MAX_MOVES>;
 
-/// A step of one move leaves the dice alone.
+/// Draws a move by weight. A pool of one move leaves the dice alone.
 #[inline(always)]
 fn draw_from<R: Rules>(pool: &Pool, weights: &[u32], ctx: &mut Ctx<'_, R>) -> Option<u8> {
     let drawn = if let [weight] = *weights {
@@ -175,6 +184,7 @@ fn draw_from<R: Rules>(pool: &Pool, weights: &[u32], ctx: &mut Ctx<'_, R>) -> Op
     pool.get(drawn?).map(|entry| entry.index)
 }
 
+/// A phase, with a copy of the progress through it.
 struct Play<'a, R: Rules, D> {
     phase: &'a CompiledPhase<R, D>,
     progress: TableProgress,
@@ -186,7 +196,7 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         &self.phase.rows[usize::from(index)]
     }
 
-    /// `first` is the default target.
+    /// Whether every condition of this move holds now.
     #[inline(always)]
     fn can_come(&self, index: u8, default: Option<EntityId>, ctx: &Ctx<'_, R>) -> bool {
         let (row, progress) = (self.row(index), &self.progress);
@@ -204,8 +214,9 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         earlier.find(|&index| self.can_come(index, default, ctx))
     }
 
-    /// Runs what is not inlined on a copy. The usual turn then keeps its progress in registers, where
-    /// otherwise the processor would stall on copying fields that it has just written.
+    /// Runs `rare`, which is out of line, on a copy. Lending it `self` would force the progress
+    /// into memory in the usual turn too, where the processor would stall on copying fields that it
+    /// has just written. Each `Self { ..*self }` below is a copy for the same reason.
     #[inline(always)]
     fn aside(&mut self, rare: impl FnOnce(&mut Self)) {
         let mut copy = Self { ..*self };
@@ -213,7 +224,8 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         self.progress = copy.progress;
     }
 
-    /// A phase that is about to end warns of nothing.
+    /// Draws the next move, unless the phase is about to end. Its warning would then never come
+    /// true.
     #[inline(never)]
     fn draw(&mut self, ctx: &mut Ctx<'_, R>) {
         if !self.phase.is_over(ctx.me()) {
@@ -225,7 +237,9 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     fn draw_inline(&mut self, ctx: &mut Ctx<'_, R>) {
         let pool = &self.phase.pools[usize::from(self.progress.pool)];
         let default = default_target(ctx);
-        // HP is above the threshold, and a fall to that brings a review.
+        // HP is above the threshold, so an urgent move that needs less cannot come yet. Falling to
+        // the threshold brings a review. Nor can any come if all are `once` moves that have been
+        // used.
         let none_is_urgent = self.progress.threshold >= self.phase.urgent_below
             || self.phase.urgent_once.is_some_and(|bits| bits & !self.progress.used == 0);
         let urgent =
@@ -237,7 +251,8 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         self.choose(drawn, default, ctx);
     }
 
-    /// The sudden moves share one lot, under the first of them, so that the battle's state holds no secret.
+    /// Draws from a pool. The sudden moves' weights are added up under the first of them, and which
+    /// one comes is drawn only as it happens. So the battle's state holds no secret.
     #[inline(always)]
     fn draw_among(
         &self,
@@ -250,7 +265,8 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         let mut first_sudden = None;
         for entry in pool {
             if entry.is_unconditional && default.is_some() {
-                // A branch here would be as hard to predict as the last draw.
+                // The weight is multiplied by 0 or 1. A branch would depend on the last draw, which
+                // the processor cannot predict.
                 weights.push(entry.weight * u32::from((entry.index != last) | !has_run_out));
             } else if !self.can_come(entry.index, default, ctx) {
                 weights.push(0);
@@ -265,7 +281,7 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         draw_from(pool, &weights, ctx)
     }
 
-    /// Settles which of the sudden moves comes, now that their lot was drawn.
+    /// Draws which of the sudden moves comes, now that one of them is due.
     #[inline(never)]
     fn draw_sudden(&self, ctx: &mut Ctx<'_, R>) -> Option<u8> {
         let pool = &self.phase.pools[usize::from(self.progress.pool)];
@@ -277,6 +293,7 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         draw_from(pool, &weights, ctx)
     }
 
+    /// Makes `drawn` the next move, and announces it unless it is sudden.
     #[inline(always)]
     fn choose(&mut self, drawn: Option<u8>, default: Option<EntityId>, ctx: &mut Ctx<'_, R>) {
         self.progress.next = Next::drawn(drawn);
@@ -374,7 +391,8 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         if ctx.has_claim() {
             return self.review(ctx);
         }
-        // It had none, or lost it. An urgent one takes no step of the sequence.
+        // It had no move, or lost it. The sequence goes on, unless that was an urgent move, which
+        // is not part of it.
         if self.progress.next.index().is_none_or(|index| !self.row(index).is_urgent) {
             self.next_pool();
         }
@@ -382,7 +400,8 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         self.draw(ctx);
     }
 
-    /// Its claim went as it fell or was benched. If that was in its turn, the turn had no end.
+    /// Draws again for an entity that has been revived or recalled, and so has lost its claim. If
+    /// it left during its own turn, that turn had no end and is counted here.
     fn come_back(&mut self, ctx: &mut Ctx<'_, R>) {
         let had_acted = self.progress.next == Next::UNDRAWN;
         self.progress.turn = self.progress.turn.saturating_add(had_acted.into());

@@ -104,7 +104,7 @@ fn hides<R: Rules, D>(urgent: &Row<R, D>, row: &Row<R, D>) -> bool {
         && urgent.conditions.iter().all(is_implied)
 }
 
-/// `steps` are those that name the move, each with the turn on which it first comes round.
+/// `pools` are those that hold the move, each with the turn on which it first comes round.
 fn check_pools<R: Rules, D>(
     phase: &CompiledPhase<R, D>,
     turns: Turns,
@@ -140,7 +140,8 @@ fn check_pools<R: Rules, D>(
             turn.abs_diff(turns.from).is_multiple_of(period)
         }
     };
-    // An urgent move takes a turn and no step, after which any step may fall on any turn.
+    // An urgent move takes a turn without advancing the sequence, after which any pool may fall on
+    // any turn.
     let never_meets = phase.urgent.is_empty() && !pools.iter().any(|&(turn, _)| meets(turn));
     let key = if written.every.is_some() { "every" } else { "from_turn" };
     place.refuse(

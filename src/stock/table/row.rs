@@ -1,4 +1,7 @@
 //! One move in play: whether it can come, whom it is aimed at, and doing it.
+//!
+//! A parameter named `default` is the default target, which a draw finds once for all its moves.
+//! What a plain move needs is forced inline into the turn, and the rest is kept out of it.
 
 use alloc::boxed::Box;
 
@@ -7,9 +10,10 @@ use smallvec::SmallVec;
 use super::{Amount, OwnDeed, Target};
 use crate::{
     Action, AnyStatus, Battle, Caption, Ctx, Entity, EntityId, Intent, Lasts, Name, Polarity,
-    Presence, Ratio, Referee, Rules, StatusInfo, Strike, Tags, stock::Telegraph,
+    Presence, Ratio, Referee, Rules, StatusInfo, Strike, Tags, Telegraph,
 };
 
+/// A move that has been checked, with every default filled in.
 #[derive(Debug)]
 pub(crate) struct Row<R: Rules, D> {
     pub name: Name,
@@ -43,6 +47,7 @@ impl<R: Rules, D> Row<R, D> {
     }
 }
 
+/// The [`Row::hp`] of a move with no condition on HP.
 pub(super) const ANY_HP: [Ratio; 2] = [Ratio::ZERO, Ratio::ONE];
 
 /// The turns `from`, `from + every`, and so on.
@@ -179,7 +184,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
         self.conditions.iter().all(|condition| condition.holds(ctx.me(), ctx))
     }
 
-    /// `first` is the default target, which a draw finds once for all its moves.
+    /// Whether there is someone for it to be aimed at, if it needs anyone.
     pub fn has_target(&self, default: Option<EntityId>, ctx: &Ctx<'_, R>) -> bool {
         match self.target {
             None => true,
@@ -272,6 +277,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
         }
     }
 
+    /// Telegraphs a sudden move as it happens, and only then finds its target.
     #[inline(never)]
     fn telegraph_sudden(&self, ctx: &mut Ctx<'_, R>) -> Intent<R> {
         ctx.telegraph(self.telegraph());
@@ -338,7 +344,8 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
     }
 }
 
-/// One that has fallen to its own strike's reflection brings no one.
+/// Summons as many adds as fit. An entity that has fallen to its own strike's reflection brings no
+/// one.
 fn summon<R: Rules>(ctx: &mut Ctx<'_, R>, recipe: &str, count: u32, max_adds: u32) {
     let has_fallen = ctx.me().presence() == Presence::Fallen;
     let room = if has_fallen { 0 } else { max_adds.saturating_sub(ctx.me().adds()) };
