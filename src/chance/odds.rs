@@ -97,7 +97,7 @@ impl<T> Odds<T> {
     }
 }
 
-/// The weight of all the ways of some [`Odds`](crate::Odds) together: 10<sup>18</sup>.
+/// The weight of all the ways of some [`Odds`] together: 10<sup>18</sup>.
 pub const CERTAIN: u64 = 1_000_000_000_000_000_000;
 
 impl Dice {

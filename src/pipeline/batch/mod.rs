@@ -121,7 +121,7 @@ pub enum BatchError {
 }
 
 /// The [`Effects`](crate::Effects) of many bearers, one column to a status, for a
-/// [`Batch`](crate::Batch).
+/// [`Batch`].
 ///
 /// ```
 /// use miniboss::{EffectColumns, Effects, Lasts, Shield};
@@ -198,7 +198,7 @@ impl<T: Stack> fmt::Debug for EffectColumns<T> {
     }
 }
 
-/// The results of a [`Batch`](crate::Batch), one row to a hit. Reuse it, and a batch allocates
+/// The results of a [`Batch`], one row to a hit. Reuse it, and a batch allocates
 /// nothing once it has grown.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct DamageColumns {

@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// A battle's start and its commands, with checks along the way. A
-/// [`Recorder`](crate::Recorder) makes one.
+/// [`Recorder`] makes one.
 ///
 /// Needs the feature `serde`. Guide: [Replays](crate::guide::replays).
 ///
