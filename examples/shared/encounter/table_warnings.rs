@@ -13,14 +13,20 @@ const NEVER: &str = "so the move can never come";
 pub fn find(entity: &Node, root: &Node, text: &str) -> Vec<Warning> {
     let Some(table) = entity.at("controller.Table").pop() else { return Vec::new() };
     let everything = root.and_all_inside();
-    let under = |keys: &[&str]| -> Vec<&Node> {
-        everything
-            .iter()
-            .filter(|node| keys.iter().any(|key| node.key().eq_ignore_ascii_case(key)))
-            .collect()
-    };
-    let mut warnings = Vec::new();
+    let mut warnings = odd_durations(&table);
+    warnings.extend(statuses_never_given(entity, &everything));
+    warnings.extend(missing_allies(entity, root));
+    let anything_heals = under(&everything, &["heal"]).next().is_some();
+    for phase in [vec![table.clone()], table.at("phases.*")].concat() {
+        warnings.extend(odd_moves(&phase, anything_heals));
+    }
+    warnings.extend(stray_move(entity, root, text));
+    warnings
+}
 
+/// A stun that never ends, or a status that ends before it does anything.
+fn odd_durations(table: &Node) -> Vec<Warning> {
+    let mut warnings = Vec::new();
     for deed in table.and_all_inside() {
         for status in [deed.at("give"), deed.at("gain")].concat() {
             let is_brief = deed.at("lasts").iter().any(|lasts| names(lasts, "UntilNextTurn"));
@@ -34,68 +40,70 @@ pub fn find(entity: &Node, root: &Node, text: &str) -> Vec<Warning> {
             }
         }
     }
+    warnings
+}
 
-    for needed in [entity.in_table("has"), entity.in_table("target_has")].concat() {
+/// A condition on a status that no one can have. `everything` is every node of the file.
+fn statuses_never_given(entity: &Node, everything: &[Node]) -> Vec<Warning> {
+    let can_be_held = |needed: &Node| {
         let status = needed.value.as_str().unwrap_or_default().trim();
         let is_given =
-            under(&["gain", "give", "statuses"]).iter().any(|giver| names(giver, status));
+            under(everything, &["gain", "give", "statuses"]).any(|giver| names(giver, status));
         // Anyone can defend, and a miniboss has the status that it is named for.
-        let is_stock = names(&needed, "Guard")
-            || under(&["controller"]).iter().any(|mind| {
+        let is_stock = names(needed, "Guard")
+            || under(everything, &["controller"]).any(|controller| {
                 [("Shielded", "Shield"), ("Enraged", "Enrage"), ("Reflect", "Reflect")]
                     .iter()
-                    .any(|(boss, own)| names(mind, boss) && names(&needed, own))
+                    .any(|(boss, own)| names(controller, boss) && names(needed, own))
             });
-        if !is_given && !is_stock {
-            warnings.push(
-                needed.warn(&format!("names a status that nothing in the file gives, {NEVER}")),
-            );
-        }
-    }
+        is_given || is_stock
+    };
+    let problem = format!("names a status that nothing in the file gives, {NEVER}");
+    let needed = [entity.in_table("has"), entity.in_table("target_has")].concat();
+    needed
+        .iter()
+        .filter(|status| !can_be_held(status))
+        .map(|status| status.warn(&problem))
+        .collect()
+}
 
+/// A condition on allies, for an entity that is alone and summons no one.
+fn missing_allies(entity: &Node, root: &Node) -> Vec<Warning> {
     let is_alone = entity.path[0] != "recipes"
         && root.at(&format!("{}.*", entity.path[0])).len() == 1
         && entity.in_table("summon").is_empty();
     let needs_allies = |count: &&Node| is_alone && count.value.as_integer() != Some(0);
     let problem = format!("asks for others on its side, but it has no allies, {NEVER}");
-    warnings.extend(
-        entity
-            .in_table("allies_at_least")
-            .iter()
-            .filter(needs_allies)
-            .map(|count| count.warn(&problem)),
-    );
+    let counts = entity.in_table("allies_at_least");
+    counts.iter().filter(needs_allies).map(|count| count.warn(&problem)).collect()
+}
 
-    for phase in [vec![table.clone()], table.at("phases.*")].concat() {
-        let moves = phase.at("moves.*");
-        for row in &moves {
-            let is_boon = |status: &&Node| {
-                ["Shield", "Enrage", "Reflect", "Guard"].iter().any(|name| names(status, name))
-            };
+/// A move that helps an opponent, has an `every` that does not make it come, or needs more HP than
+/// its phase has.
+fn odd_moves(phase: &Node, anything_heals: bool) -> Vec<Warning> {
+    let is_boon = |status: &&Node| {
+        ["Shield", "Enrage", "Reflect", "Guard"].iter().any(|name| names(status, name))
+    };
+    let (moves, mut warnings) = (phase.at("moves.*"), Vec::new());
+    for row in &moves {
+        if !has(row, &["target"]) {
             let given: Vec<Node> =
                 row.and_all_inside().iter().flat_map(|deed| deed.at("give")).collect();
             let text =
                 "helps an opponent: write `gain` for the boss itself, or give the move a `target`";
-            warnings.extend(
-                given
-                    .iter()
-                    .filter(is_boon)
-                    .filter(|_| !has(row, &["target"]))
-                    .map(|status| status.warn(text)),
-            );
-            if moves.len() > 1 && !has(&phase, &["sequence"]) && !has(row, &["urgent", "weight"]) {
-                let text = "only lets the move be drawn on those turns: add urgent = true to make it come, or a `weight`";
-                warnings.extend(row.at("every").iter().map(|every| every.warn(text)));
-            }
-            if share(&phase, "hp_below").is_some_and(|top| share(row, "hp_above") >= Some(top))
-                && under(&["heal"]).is_empty()
-            {
-                let text = format!("is above its phase, and nothing in the file heals, {NEVER}");
-                warnings.extend(row.at("hp_above").iter().map(|share| share.warn(&text)));
-            }
+            warnings.extend(given.iter().filter(is_boon).map(|status| status.warn(text)));
+        }
+        if moves.len() > 1 && !has(phase, &["sequence"]) && !has(row, &["urgent", "weight"]) {
+            let text = "only lets the move be drawn on those turns: add urgent = true to make it come, or a `weight`";
+            warnings.extend(row.at("every").iter().map(|every| every.warn(text)));
+        }
+        if share(phase, "hp_below").is_some_and(|top| share(row, "hp_above") >= Some(top))
+            && !anything_heals
+        {
+            let text = format!("is above its phase, and nothing in the file heals, {NEVER}");
+            warnings.extend(row.at("hp_above").iter().map(|share| share.warn(&text)));
         }
     }
-    warnings.extend(stray_move(entity, root, text));
     warnings
 }
 
@@ -112,6 +120,11 @@ fn stray_move(entity: &Node, root: &Node, text: &str) -> Option<Warning> {
         "by its heading this move is in phase 1 of {name}, and not in the phase or the recipe above it"
     );
     is_stray.then_some(Warning { path: last.path, text })
+}
+
+/// Those of `nodes` that are under one of these keys.
+fn under<'a>(nodes: &'a [Node<'a>], keys: &[&str]) -> impl Iterator<Item = &'a Node<'a>> {
+    nodes.iter().filter(|node| keys.iter().any(|key| node.key().eq_ignore_ascii_case(key)))
 }
 
 fn has(node: &Node, keys: &[&str]) -> bool {
