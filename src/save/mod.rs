@@ -1,36 +1,36 @@
 //! Saves, checksums and replays.
+//!
+//! | Module | What it has |
+//! |---|---|
+//! | `write`, `read` | A battle as serde sees it |
+//! | `stage`, `agenda`, `players`, `controller` | Parts of that, in both directions |
+//! | `invariants` | What a battle that is read must satisfy |
+//! | `reorder` | Mending a battle whose tuples a patch has reordered |
+//! | `file`, `body` | The library's own files: the header and footer, and what lies between |
+//! | `checksum`, `replay`, `error` | What their names say |
+//!
+//! A **form** is a type that exists to be read or written by serde.
 
 mod agenda;
-mod check;
+mod body;
 mod checksum;
-mod envelope;
+mod controller;
 mod error;
 mod file;
-mod form;
-mod format_1;
-mod format_3;
-mod hashing;
 mod invariants;
-mod marks;
-mod moved;
-mod place;
 mod players;
-mod recorder;
+mod read;
+mod reorder;
 mod replay;
-mod replay_form;
-mod shapes;
 mod stage;
-mod step;
-mod variant;
-mod view;
+mod write;
 
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::{
+    controller::{ReadVariant, read_variant, write_variant},
     error::{LoadError, SaveError},
-    recorder::Recorder,
-    replay::{Replay, ReplayError},
-    variant::{ReadVariant, read_variant, write_variant},
+    replay::{Recorder, Replay, ReplayError},
 };
 use crate::{Rules, effects::Stored};
 

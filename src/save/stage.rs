@@ -12,7 +12,6 @@ use super::{
     agenda::{self, AgendaForm, Carry, Entries},
     invariants::{Checked, require},
     players::{self, PlayersForm},
-    view::List,
 };
 use crate::{
     Battle, Outcome,
@@ -20,6 +19,7 @@ use crate::{
         order::TurnOrder,
         state::{Fired, Lifecycle},
     },
+    codec::List,
 };
 
 #[derive(Serialize, Deserialize)]

@@ -1,3 +1,5 @@
+//! The Bloodreaver, who hits harder once it is wounded.
+
 use super::{Enrage, Telegraph};
 use crate::{Controller, Ctx, Has, Lasts, Ratio, Rules, Spawn, Stats};
 
@@ -32,9 +34,9 @@ pub fn enraged_miniboss<R: Rules<Controller: From<EnragedMiniboss>>>() -> Spawn<
 )]
 #[must_use]
 pub struct EnragedMiniboss {
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::threshold"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::threshold"))]
     threshold: Ratio,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::multiplier"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::multiplier"))]
     multiplier: Ratio,
     spent: bool,
 }

@@ -1,3 +1,5 @@
+//! The Mirror Shade, who returns damage.
+
 use super::{Reflect, Telegraph};
 use crate::{
     Battle, Cadence, Controller, Ctx, Has, Invalid, Lasts, Ran, Ratio, Rules, Spawn, Stats,
@@ -34,11 +36,11 @@ pub fn reflect_miniboss<R: Rules<Controller: From<ReflectMiniboss>>>() -> Spawn<
 )]
 #[must_use]
 pub struct ReflectMiniboss {
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::every"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::every"))]
     every: u32,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::turns"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::turns"))]
     turns: u32,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::ratio"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::ratio"))]
     ratio: Ratio,
     cadence: Cadence,
 }

@@ -1,3 +1,5 @@
+//! The Aegis Warden, who opens with a shield.
+
 use super::{Shield, Telegraph};
 use crate::{Controller, Ctx, Has, Lasts, Ratio, Rules, Spawn, Stats};
 
@@ -31,7 +33,7 @@ pub fn shielded_miniboss<R: Rules<Controller: From<ShieldedMiniboss>>>() -> Spaw
 )]
 #[must_use]
 pub struct ShieldedMiniboss {
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::codec::shield"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::forms::shield"))]
     shield: Ratio,
 }
 

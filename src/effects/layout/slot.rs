@@ -1,11 +1,11 @@
 //! The storage of a status or a tuple of statuses, and the ways to walk it.
 //!
-//! A closure cannot be generic over the status, so each walk takes a visitor. Everything here is
-//! inlined: the bit positions are constants, and a walk unrolls to one test for each status.
+//! A closure cannot be generic over the status, so each walk takes a visitor. The walks are forced
+//! inline: the bit positions are then constants, and a walk unrolls to one test for each status.
 
 use alloc::vec::Vec;
 
-use super::{Role, Table};
+use super::{Role, StatusTable};
 use crate::effects::{Status, duration::Timer};
 
 /// One status of one bearer. It means nothing unless the stack's bit for it is set.
@@ -24,15 +24,17 @@ pub struct Column<State> {
     timers: Vec<Timer>,
 }
 
+/// Reads each status of a walk. `bit` is the status's bit in the stack's mask.
 pub trait Visit {
     /// The slots to walk.
-    const SLOTS: u8 = super::role::ALL;
+    const SLOTS: u8 = super::ALL;
     fn visit<X: Status, K: Role<X>>(&mut self, bit: u64, cell: &Cell<X::State>);
 }
 
+/// The same, for a visitor that changes the statuses.
 pub trait VisitMut {
     /// The slots to walk.
-    const SLOTS: u8 = super::role::ALL;
+    const SLOTS: u8 = super::ALL;
     fn visit<X: Status, K: Role<X>>(&mut self, bit: u64, cell: &mut Cell<X::State>);
 }
 
@@ -41,6 +43,7 @@ pub trait VisitPair {
     fn visit<X: Status>(&mut self, source: &Cell<X::State>, target: &mut Cell<X::State>);
 }
 
+/// Visits each status's column in a batch.
 pub trait VisitColumn {
     /// The slots to walk.
     const SLOTS: u8;
@@ -56,7 +59,7 @@ pub trait Slot: 'static {
     type Cells: Copy + Default + PartialEq + Send + Sync;
     type Columns: Clone + Default + Send + Sync;
     const LEN: u32;
-    const TABLE: Table;
+    const TABLE: StatusTable;
 
     /// Copies a row into `cells`, and returns the bits of the statuses that it holds.
     fn load(columns: &Self::Columns, row: usize, cells: &mut Self::Cells, first: u32) -> u64;
@@ -85,7 +88,7 @@ impl<X: Status> Slot for X {
     type Cells = Cell<X::State>;
     type Columns = Column<X::State>;
     const LEN: u32 = 1;
-    const TABLE: Table = Table::of::<X>();
+    const TABLE: StatusTable = StatusTable::of::<X>();
 
     #[inline]
     fn load(column: &Self::Columns, row: usize, cell: &mut Self::Cells, first: u32) -> u64 {
@@ -164,7 +167,7 @@ macro_rules! tuple_slot {
             type Cells = ($($member::Cells,)*);
             type Columns = ($($member::Columns,)*);
             const LEN: u32 = 0 $(+ $member::LEN)*;
-            const TABLE: Table = Table::EMPTY$(.join(&$member::TABLE))*;
+            const TABLE: StatusTable = StatusTable::EMPTY$(.join(&$member::TABLE))*;
 
             #[inline]
             fn load(columns: &Self::Columns, row: usize, cells: &mut Self::Cells, mut first: u32) -> u64 {

@@ -1,24 +1,36 @@
 //! Move tables: a mechanic whose behaviour is data.
 //!
-//! ```text
-//! moves, deeds   what a designer wrote, key by key
-//! form           those keys in serde formats
-//! check          one move's keys, checked and turned into a row
-//! compile        the same for a whole table; `reach` finds moves that cannot come, and `slip` words errors
-//! row            one move in play: its conditions, its target and its deeds
-//! play           the controller: drawing, thinking again, and phases
-//! ```
+//! What a designer wrote is kept as it is, for saves. It is also compiled: each move into a
+//! **row**, and each entry of an `opening` or a `sequence` into a **pool** of moves that a turn
+//! draws among. The public API and files call a pool a step.
+//!
+//! | Module | What it has |
+//! |---|---|
+//! | `moves`, `deeds` | What a designer wrote, key by key |
+//! | `compile_move` | Checking one move, and turning it into a row |
+//! | `compile` | The same for a whole table |
+//! | `reachability` | Finding moves that can never come |
+//! | `errors` | Wording an error, and looking up a name that a designer typed |
+//! | `row` | One move in play: its conditions, its target and its deeds |
+//! | `play` | The controller: drawing moves, reviewing them, and phases |
 
 use alloc::{sync::Arc, vec::Vec};
 use core::{ops::Deref, ptr};
 
 #[cfg(feature = "serde")]
-use self::form::SavedProgress;
-use self::{compile::Compiled, play::Progress, row::Row};
+pub(crate) use self::{
+    compile::CompiledPhase,
+    deeds::{NamedStatus, Own},
+    errors::{find, find_renamed, is_like},
+    play::{Next, TableProgress},
+};
+use self::{compile::CompiledTable, play::TableProgress, row::Row};
 pub use self::{
     deeds::{Amount, Deed, NoDeed, OwnDeed},
     moves::{Move, Target},
 };
+#[cfg(feature = "serde")]
+use crate::stock::forms::SavedProgress;
 use crate::{Caption, Listens, Name, Ratio, Rules};
 
 /// Declares a struct with an `Option` for each key that a designer may write. Nothing has a default
@@ -29,31 +41,31 @@ macro_rules! settings {
         #[derive(Clone, Debug)]
         #[cfg_attr(not(feature = "serde"), allow(dead_code))]
         $visibility struct $name<R: crate::Rules, D = crate::moves::NoDeed> {
-            $(pub(in crate::stock::table) $key: Option<$value>,)*
+            $(pub(in crate::stock) $key: Option<$value>,)*
         }
 
         impl<R: crate::Rules, D> $name<R, D> {
             #[cfg_attr(not(feature = "serde"), allow(dead_code))]
-            pub(in crate::stock::table) const fn empty() -> Self {
+            pub(in crate::stock) const fn empty() -> Self {
                 Self { $($key: None,)* }
             }
         }
 
         #[cfg(feature = "serde")]
-        crate::stock::table::form::keyed!($name { $($key)* });
+        crate::stock::forms::keyed!($name { $($key)* });
     };
 }
 
-mod check;
+// These come after `settings!`, which they use.
 mod compile;
+mod compile_move;
 mod deeds;
-#[cfg(feature = "serde")]
-mod form;
+mod errors;
+mod reachability;
+
 mod moves;
 mod play;
-mod reach;
 mod row;
-mod slip;
 
 #[cfg(not(feature = "serde"))]
 type SavedProgress = ();
@@ -83,15 +95,16 @@ type SavedProgress = ();
 #[derive(Debug)]
 #[must_use]
 pub struct MoveTable<R: Rules, D = NoDeed> {
-    table: Shared<Compiled<R, D>>,
-    /// Here the compiler can see that no hook changes it, which the engine would otherwise check.
+    pub(super) table: Shared<CompiledTable<R, D>>,
+    /// Kept outside the `Arc`, where the compiler can see that no hook changes it. The engine's
+    /// check for a change after each hook then compiles to nothing.
     hears: Listens,
-    progress: Progress,
+    pub(super) progress: TableProgress,
 }
 
 settings! {
     /// A whole table. Its own moves are its first phase.
-    struct Source {
+    pub(crate) struct Source {
         opening: Vec<Name>,
         sequence: Vec<Name>,
         moves: Vec<Move<R, D>>,
@@ -101,7 +114,7 @@ settings! {
 }
 
 settings! {
-    struct Phase {
+    pub(crate) struct Phase {
         hp_below: Ratio,
         opening: Vec<Name>,
         sequence: Vec<Name>,
@@ -146,9 +159,9 @@ impl<R: Rules, D: Clone> MoveTable<R, D> {
         Self::of(source)
     }
 
-    fn of(source: Source<R, D>) -> Self {
-        let table = Shared(Some(Arc::new(Compiled::new(source))));
-        Self { hears: table.hears(), table, progress: Progress::default() }
+    pub(super) fn of(source: Source<R, D>) -> Self {
+        let table = Shared(Some(Arc::new(CompiledTable::new(source))));
+        Self { hears: table.hears(), table, progress: TableProgress::default() }
     }
 }
 
@@ -158,7 +171,8 @@ impl<R: Rules, D> Clone for MoveTable<R, D> {
         Self { table: self.table.clone(), ..*self }
     }
 
-    /// A search restores one position over and over, and its threads would contend for the count.
+    /// Leaves the `Arc` alone if it is the same one. A search restores one position over and over,
+    /// and its threads would contend for the reference count.
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         if !ptr::eq(&*self.table, &*source.table) {
@@ -168,10 +182,12 @@ impl<R: Rules, D> Clone for MoveTable<R, D> {
     }
 }
 
-/// An `Arc` that is dropped by value. The engine moves a controller out for each hook, and must drop it if
-/// the hook panics. A plain `Arc` would need its address for that, and so keep the table out of registers.
+/// An `Arc` that is dropped by value. The engine moves a controller out for each hook, and must
+/// drop it if the hook panics. Dropping a plain `Arc` takes its address, which would force the
+/// whole `MoveTable` out of registers and into memory. `deref` and `drop` are forced inline for the
+/// same reason: a call would take the address too.
 #[derive(Debug)]
-struct Shared<T>(Option<Arc<T>>);
+pub(super) struct Shared<T>(Option<Arc<T>>);
 
 impl<T> Clone for Shared<T> {
     fn clone(&self) -> Self {

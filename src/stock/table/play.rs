@@ -1,4 +1,9 @@
-//! A table as a controller: drawing the next move, thinking again as things change, and phases.
+//! A table as a controller: drawing the next move, reviewing it as things change, and phases.
+//!
+//! The usual turn does its move and draws the next. That path is forced inline and works on a copy
+//! of the progress, which so stays in registers. What few turns need is kept out of line.
+//!
+//! A parameter named `default` is the default target, which a draw finds once for all its moves.
 
 use core::mem;
 
@@ -6,7 +11,7 @@ use arrayvec::ArrayVec;
 
 use super::{
     MoveTable, OwnDeed,
-    compile::{Lot, Rows, Step},
+    compile::{CompiledPhase, Pool, PoolEntry},
     row::{Row, default_target, is_within},
 };
 use crate::{
@@ -16,33 +21,37 @@ use crate::{
 
 /// How far a table has got. A move is its index in its phase.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Progress {
+pub(crate) struct TableProgress {
     /// From 0.
     pub phase: u8,
     /// The turn that the next move is for, or 0 before the table starts.
     pub turn: u32,
-    /// The battle's count of actions as the phase began or its entity came back, cut to 32 bits. A turn whose
-    /// action was over by then is not the next one.
+    /// The battle's count of actions as the phase began or its entity came back, cut to 32 bits. If
+    /// a turn ends with the count unchanged, its action came before that, and the turn is not
+    /// counted.
     pub since: u32,
-    pub step: u16,
+    /// The pool that the next move is drawn from.
+    pub pool: u16,
     pub next: Next,
     /// The last move that it did, and how many times running.
     pub last: u8,
     pub run: u32,
     /// The `once` bits of the moves that it has done.
     pub used: u64,
-    /// The highest share of HP at which it has to think again, or 0% for none.
+    /// The highest share of HP at which it has to review its move, or 0% for none.
     pub threshold: Ratio,
 }
 
 static_assertions::const_assert!(MAX_MOVES <= 1 << u8::BITS);
 
-/// The move that is drawn. If it has no claim, it was interrupted.
+/// The move that is drawn: 0 before the draw, 1 if none could be drawn, and else its index plus 2.
+/// If the entity has no claim, the move was interrupted.
 ///
-/// As an enum it would also hold the tag of the rules' controller, and each hook's move of the controller would
-/// be split around that into copies that overlap, which stall the processor.
+/// It is a plain number so that it has no spare values. Rust would keep the tag of the rules'
+/// controller enum in an enum's spare values. Each hook's move of the controller would then be
+/// split around that tag into copies that overlap, which stall the processor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Next(u16);
+pub(crate) struct Next(u16);
 
 impl Next {
     /// It has done this turn's move, and draws as the turn ends.
@@ -61,7 +70,7 @@ impl Next {
 }
 
 impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> MoveTable<R, D> {
-    /// Runs `play` on the present phase. A table with a slip has none.
+    /// Runs `play` on the present phase. A table with an error has none.
     #[inline(always)]
     fn play(&mut self, play: impl FnOnce(&mut Play<'_, R, D>)) {
         if let Some(phase) = self.table.phases.get(usize::from(self.progress.phase)) {
@@ -72,8 +81,12 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> MoveTable<R, D> {
     }
 
     fn begin(&mut self, phase: u8, ctx: &mut Ctx<'_, R>) {
-        self.progress =
-            Progress { phase, turn: 1, since: ctx.actions() as u32, ..Progress::default() };
+        self.progress = TableProgress {
+            phase,
+            turn: 1,
+            since: ctx.actions() as u32,
+            ..TableProgress::default()
+        };
         self.play(|play| {
             play.watch_hp(ctx);
             play.draw(ctx);
@@ -157,23 +170,24 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
     }
 }
 
-/// One for each move of a step, which is 0 if that cannot come.
+/// The weight of each move of a pool, or 0 for one that cannot come.
 type Weights = ArrayVec<u32, MAX_MOVES>;
 
-/// A step of one move leaves the dice alone.
+/// Draws a move by weight. A pool of one move leaves the dice alone.
 #[inline(always)]
-fn draw_lot<R: Rules>(step: &Step, weights: &[u32], ctx: &mut Ctx<'_, R>) -> Option<u8> {
+fn draw_from<R: Rules>(pool: &Pool, weights: &[u32], ctx: &mut Ctx<'_, R>) -> Option<u8> {
     let drawn = if let [weight] = *weights {
         (weight > 0).then_some(0)
     } else {
         ctx.rolls().weighted(weights)
     };
-    step.get(drawn?).map(|lot| lot.index)
+    pool.get(drawn?).map(|entry| entry.index)
 }
 
+/// A phase, with a copy of the progress through it.
 struct Play<'a, R: Rules, D> {
-    phase: &'a Rows<R, D>,
-    progress: Progress,
+    phase: &'a CompiledPhase<R, D>,
+    progress: TableProgress,
 }
 
 impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
@@ -182,26 +196,27 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         &self.phase.rows[usize::from(index)]
     }
 
-    /// `first` is the default target.
+    /// Whether every condition of this move holds now.
     #[inline(always)]
-    fn can_come(&self, index: u8, first: Option<EntityId>, ctx: &Ctx<'_, R>) -> bool {
+    fn can_come(&self, index: u8, default: Option<EntityId>, ctx: &Ctx<'_, R>) -> bool {
         let (row, progress) = (self.row(index), &self.progress);
         (index != progress.last || progress.run < row.max_in_a_row)
             && progress.used & row.once == 0
             && row.fits_hp(ctx.me())
-            && ((row.is_plain && first.is_some()) || row.is_open(progress.turn, first, ctx))
+            && ((row.is_plain && default.is_some()) || row.is_possible(progress.turn, default, ctx))
     }
 
     /// The first urgent move that can come, of those before the row `limit`.
     #[inline(never)]
-    fn urgent(&self, limit: usize, first: Option<EntityId>, ctx: &Ctx<'_, R>) -> Option<u8> {
+    fn urgent(&self, limit: usize, default: Option<EntityId>, ctx: &Ctx<'_, R>) -> Option<u8> {
         let mut earlier =
             self.phase.urgent.iter().copied().take_while(|&index| usize::from(index) < limit);
-        earlier.find(|&index| self.can_come(index, first, ctx))
+        earlier.find(|&index| self.can_come(index, default, ctx))
     }
 
-    /// Runs what is not inlined on a copy. The usual turn then keeps its progress in registers, where
-    /// otherwise the processor would stall on copying fields that it has just written.
+    /// Runs `rare`, which is out of line, on a copy. Lending it `self` would force the progress
+    /// into memory in the usual turn too, where the processor would stall on copying fields that it
+    /// has just written. Each `Self { ..*self }` below is a copy for the same reason.
     #[inline(always)]
     fn aside(&mut self, rare: impl FnOnce(&mut Self)) {
         let mut copy = Self { ..*self };
@@ -209,7 +224,8 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         self.progress = copy.progress;
     }
 
-    /// A phase that is about to end warns of nothing.
+    /// Draws the next move, unless the phase is about to end. Its warning would then never come
+    /// true.
     #[inline(never)]
     fn draw(&mut self, ctx: &mut Ctx<'_, R>) {
         if !self.phase.is_over(ctx.me()) {
@@ -219,62 +235,73 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
 
     #[inline(always)]
     fn draw_inline(&mut self, ctx: &mut Ctx<'_, R>) {
-        let step = &self.phase.steps[usize::from(self.progress.step)];
-        let first = default_target(ctx);
-        // HP is above the threshold, and a fall to that brings a review.
-        let is_calm = self.progress.threshold >= self.phase.urgent_below
+        let pool = &self.phase.pools[usize::from(self.progress.pool)];
+        let default = default_target(ctx);
+        // HP is above the threshold, so an urgent move that needs less cannot come yet. Falling to
+        // the threshold brings a review. Nor can any come if all are `once` moves that have been
+        // used.
+        let none_is_urgent = self.progress.threshold >= self.phase.urgent_below
             || self.phase.urgent_once.is_some_and(|bits| bits & !self.progress.used == 0);
-        let urgent = if is_calm { None } else { Self { ..*self }.urgent(MAX_MOVES, first, ctx) };
+        let urgent =
+            if none_is_urgent { None } else { Self { ..*self }.urgent(MAX_MOVES, default, ctx) };
         let drawn = match urgent {
-            None => self.draw_among(step, first, ctx),
+            None => self.draw_among(pool, default, ctx),
             urgent => urgent,
         };
-        self.choose(drawn, first, ctx);
+        self.choose(drawn, default, ctx);
     }
 
-    /// The sudden moves share one lot, under the first of them, so that the battle's state holds no secret.
+    /// Draws from a pool. The sudden moves' weights are added up under the first of them, and which
+    /// one comes is drawn only as it happens. So the battle's state holds no secret.
     #[inline(always)]
-    fn draw_among(&self, step: &Step, first: Option<EntityId>, ctx: &mut Ctx<'_, R>) -> Option<u8> {
-        let (mut weights, Progress { last, run, .. }) = (Weights::new(), self.progress);
-        let is_worn = run > 0 && run >= self.row(last).max_in_a_row;
+    fn draw_among(
+        &self,
+        pool: &Pool,
+        default: Option<EntityId>,
+        ctx: &mut Ctx<'_, R>,
+    ) -> Option<u8> {
+        let (mut weights, TableProgress { last, run, .. }) = (Weights::new(), self.progress);
+        let has_run_out = run > 0 && run >= self.row(last).max_in_a_row;
         let mut first_sudden = None;
-        for lot in step {
-            if lot.is_free && first.is_some() {
-                // A branch here would be as hard to predict as the last draw.
-                weights.push(lot.weight * u32::from((lot.index != last) | !is_worn));
-            } else if !self.can_come(lot.index, first, ctx) {
+        for entry in pool {
+            if entry.is_unconditional && default.is_some() {
+                // The weight is multiplied by 0 or 1. A branch would depend on the last draw, which
+                // the processor cannot predict.
+                weights.push(entry.weight * u32::from((entry.index != last) | !has_run_out));
+            } else if !self.can_come(entry.index, default, ctx) {
                 weights.push(0);
-            } else if self.row(lot.index).is_sudden {
+            } else if self.row(entry.index).is_sudden {
                 let at = *first_sudden.get_or_insert(weights.len());
                 weights.push(0);
-                weights[at] = weights[at].saturating_add(lot.weight);
+                weights[at] = weights[at].saturating_add(entry.weight);
             } else {
-                weights.push(lot.weight);
+                weights.push(entry.weight);
             }
         }
-        draw_lot(step, &weights, ctx)
+        draw_from(pool, &weights, ctx)
     }
 
-    /// Settles which of the sudden moves comes, now that their lot was drawn.
+    /// Draws which of the sudden moves comes, now that one of them is due.
     #[inline(never)]
-    fn reveal(&self, ctx: &mut Ctx<'_, R>) -> Option<u8> {
-        let step = &self.phase.steps[usize::from(self.progress.step)];
-        let is_open = |lot: &Lot| {
-            self.row(lot.index).is_sudden && self.can_come(lot.index, default_target(ctx), ctx)
+    fn draw_sudden(&self, ctx: &mut Ctx<'_, R>) -> Option<u8> {
+        let pool = &self.phase.pools[usize::from(self.progress.pool)];
+        let is_possible = |entry: &PoolEntry| {
+            self.row(entry.index).is_sudden && self.can_come(entry.index, default_target(ctx), ctx)
         };
         let weights: Weights =
-            step.iter().map(|lot| lot.weight * u32::from(is_open(lot))).collect();
-        draw_lot(step, &weights, ctx)
+            pool.iter().map(|entry| entry.weight * u32::from(is_possible(entry))).collect();
+        draw_from(pool, &weights, ctx)
     }
 
+    /// Makes `drawn` the next move, and announces it unless it is sudden.
     #[inline(always)]
-    fn choose(&mut self, drawn: Option<u8>, first: Option<EntityId>, ctx: &mut Ctx<'_, R>) {
+    fn choose(&mut self, drawn: Option<u8>, default: Option<EntityId>, ctx: &mut Ctx<'_, R>) {
         self.progress.next = Next::drawn(drawn);
         match drawn.map(|index| self.row(index)) {
             None => ctx.cancel_claim(),
             Some(row) if row.is_sudden => ctx.claim(),
             Some(row) => {
-                let intent = row.intent(first, ctx);
+                let intent = row.intent(default, ctx);
                 ctx.announce(intent);
             }
         }
@@ -283,7 +310,7 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     /// Sets the threshold to the next share of HP at which a condition changes, or the phase ends.
     #[inline]
     fn watch_hp(&mut self, ctx: &Ctx<'_, R>) {
-        let ahead = self.phase.hp_marks.iter().find(|&&share| !is_within(ctx.me(), share));
+        let ahead = self.phase.hp_thresholds.iter().find(|&&share| !is_within(ctx.me(), share));
         self.progress.threshold =
             ahead.map_or(self.phase.ends_at, |&share| share.max(self.phase.ends_at));
     }
@@ -298,9 +325,9 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         }
         let drawn = self.progress.next.index();
         let rank = drawn.filter(|&index| self.row(index).is_urgent).map_or(MAX_MOVES, usize::from);
-        let first = default_target(ctx);
-        if let urgent @ Some(_) = self.urgent(rank, first, ctx) {
-            return self.choose(urgent, first, ctx);
+        let default = default_target(ctx);
+        if let urgent @ Some(_) = self.urgent(rank, default, ctx) {
+            return self.choose(urgent, default, ctx);
         }
         let Some(row) = drawn.filter(|_| ctx.has_claim()).map(|index| self.row(index)) else {
             return;
@@ -309,7 +336,7 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         let intent = ctx.me().intent().filter(|intent| intent.telegraph == row.telegraph());
         let has_target = match intent.and_then(|intent| intent.target) {
             Some(target) => row.can_stay_on(target, ctx),
-            None => row.has_target(first, ctx),
+            None => row.has_target(default, ctx),
         };
         if !(has_target && row.fits_hp(ctx.me()) && row.conditions_hold(ctx)) {
             self.draw(ctx);
@@ -326,10 +353,10 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         let mut row = self.row(index);
         if !row.is_urgent {
             if row.is_sudden {
-                index = Self { ..*self }.reveal(ctx).unwrap_or(index);
+                index = Self { ..*self }.draw_sudden(ctx).unwrap_or(index);
                 row = self.row(index);
             }
-            self.next_step();
+            self.next_pool();
         }
         let progress = &mut self.progress;
         progress.run = if index == progress.last { progress.run.saturating_add(1) } else { 1 };
@@ -338,10 +365,10 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     }
 
     #[inline(always)]
-    fn next_step(&mut self) {
-        let next = self.progress.step + 1;
-        self.progress.step =
-            if usize::from(next) == self.phase.steps.len() { self.phase.repeat_from } else { next };
+    fn next_pool(&mut self) {
+        let next = self.progress.pool + 1;
+        self.progress.pool =
+            if usize::from(next) == self.phase.pools.len() { self.phase.repeat_from } else { next };
     }
 
     #[inline(always)]
@@ -364,15 +391,17 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         if ctx.has_claim() {
             return self.review(ctx);
         }
-        // It had none, or lost it. An urgent one takes no step of the sequence.
+        // It had no move, or lost it. The sequence goes on, unless that was an urgent move, which
+        // is not part of it.
         if self.progress.next.index().is_none_or(|index| !self.row(index).is_urgent) {
-            self.next_step();
+            self.next_pool();
         }
         (self.progress.last, self.progress.run) = (0, 0);
         self.draw(ctx);
     }
 
-    /// Its claim went as it fell or was benched. If that was in its turn, the turn had no end.
+    /// Draws again for an entity that has been revived or recalled, and so has lost its claim. If
+    /// it left during its own turn, that turn had no end and is counted here.
     fn come_back(&mut self, ctx: &mut Ctx<'_, R>) {
         let had_acted = self.progress.next == Next::UNDRAWN;
         self.progress.turn = self.progress.turn.saturating_add(had_acted.into());
