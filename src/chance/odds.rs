@@ -121,7 +121,7 @@ impl Dice {
 
     /// Whether odds are being found with these dice, so that every draw has to go through them.
     #[inline]
-    pub fn is_followed(&self) -> bool {
+    pub fn is_for_odds(&self) -> bool {
         matches!(self, Self::Way { .. } | Self::Random { .. })
     }
 
@@ -149,7 +149,7 @@ impl Dice {
 
     /// A roll below `bound`. Those that `alike` gives for a roll come to the same, and so are one way.
     pub(super) fn roll_among(&mut self, bound: u32, alike: impl FnOnce(u32) -> Range<u32>) -> u32 {
-        if bound <= 1 || !self.is_followed() {
+        if bound <= 1 || !self.is_for_odds() {
             return self.roll(bound);
         }
         self.follow(bound, |offset, weight| {

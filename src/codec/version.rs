@@ -14,7 +14,7 @@ use serde::{
 };
 
 use super::{
-    cbor::{brief, type_name::is_buffer},
+    cbor::{excerpt, type_name::is_buffer},
     numbers::Whole,
 };
 
@@ -100,7 +100,7 @@ impl Visitor<'_> for ReadVersion {
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Version, E> {
         if text != TEXT {
-            return Err(E::invalid_value(Unexpected::Str(&brief(text)), &self));
+            return Err(E::invalid_value(Unexpected::Str(&excerpt(text)), &self));
         } else if self.is_buffered && encoding::get() == Encoding::Compact {
             // The keys are in another order, and `spread` has been taken for a compact format's.
             return Err(E::custom(

@@ -31,7 +31,7 @@ pub(crate) use self::{
 #[cfg(feature = "serde")]
 pub(crate) use self::{
     stack_form::{
-        Named, Stored, StoredStack, read_info, read_lasts, read_name, read_stack, status_named,
+        HasRenames, Stored, StoredStack, read_info, read_lasts, read_name, read_stack, status_named,
     },
     status_form::{read_single, write_single},
 };

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::codec::{
     self, MaybeUnit,
-    cbor::{Renames, brief},
+    cbor::{Renames, excerpt},
     maybe_unit,
 };
 
@@ -267,19 +267,19 @@ impl<T: Stack> de::Visitor<'_> for Position<T> {
         if place.is_some() || self.0.is_retired(name) {
             return Ok(place);
         }
-        let (name, known) = (brief(name), T::TABLE.names());
+        let (name, known) = (excerpt(name), T::TABLE.names());
         Err(E::custom(format_args!("unknown status `{name}`, expected one of {known:?}")))
     }
 }
 
 /// A stack, with what its game has declared of names.
-pub trait Named {
+pub trait HasRenames {
     type Stack: Stack;
     const RENAMES: Renames;
 }
 
 /// Reads the name of a status. The `&'static str` that it returns is the one in the stack's table.
-pub(crate) fn read_name<'de, T: Named, D: Deserializer<'de>>(
+pub(crate) fn read_name<'de, T: HasRenames, D: Deserializer<'de>>(
     from: D,
 ) -> Result<&'static str, D::Error> {
     let renames = Renames { retired: &[], ..T::RENAMES };
@@ -287,12 +287,12 @@ pub(crate) fn read_name<'de, T: Named, D: Deserializer<'de>>(
     Ok(index.map_or("", |index| T::Stack::TABLE.names[index]))
 }
 
-pub(crate) fn read_info<'de, T: Named, D: Deserializer<'de>>(
+pub(crate) fn read_info<'de, T: HasRenames, D: Deserializer<'de>>(
     from: D,
 ) -> Result<StatusInfo, D::Error> {
     #[derive(Deserialize)]
     #[serde(bound = "", rename = "StatusInfo")]
-    struct Form<T: Named> {
+    struct Form<T: HasRenames> {
         #[serde(deserialize_with = "read_name::<T, _>")]
         name: StatusName,
         #[serde(deserialize_with = "codec::number")]

@@ -15,8 +15,8 @@ use crate::{
         order::{Agenda, Booking, Entry, Planner, Plans, Schedule, TurnCost, TurnOrder},
         state::Lifecycle,
     },
-    codec::{self, List, at_most, cbor::brief},
-    effects::Named,
+    codec::{self, List, at_most, cbor::excerpt},
+    effects::HasRenames,
     limits::MAX_LIVING,
 };
 
@@ -141,7 +141,7 @@ impl<R: Savable> AgendaForm<String, Entries<R>> {
         let differ_in_name = saved.map(|(name, ..)| name) != expected.map(|(name, ..)| name);
         let [saved, expected] = [saved, expected].map(|schedule| match schedule {
             None => "the default rounds".into(),
-            Some((name, ..)) if differ_in_name => format!("the schedule `{}`", brief(name)),
+            Some((name, ..)) if differ_in_name => format!("the schedule `{}`", excerpt(name)),
             Some((name, ticks, plans)) => {
                 format!("the schedule `{name}` (`TICKS` = {ticks}, `PLANS` = {plans:?})")
             }

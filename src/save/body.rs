@@ -17,10 +17,10 @@ use crate::{
     Rules,
     codec::{
         at_most,
-        cbor::{self, Cause, Cursor, Fault, Purpose, Reader, Written, brief},
+        cbor::{self, Cause, Cursor, Fault, Purpose, Reader, Written, excerpt},
         read_postcard,
     },
-    effects::{Named, status_named},
+    effects::{HasRenames, status_named},
     limits::{MAX_FILE_BYTES, MAX_SETUP},
 };
 
@@ -148,10 +148,10 @@ impl Names<'_> {
     fn check<R: Rules>(&self) -> Result<(), LoadError> {
         let is_gone = |name: &&&str| status_named::<R::Effects>(name, R::RENAMES).is_none();
         if let Some(gone) = self.statuses.iter().find(is_gone) {
-            return Err(LoadError::UnknownStatus(brief(gone)));
+            return Err(LoadError::UnknownStatus(excerpt(gone)));
         }
         match self.controllers.iter().find(|name| present_name::<R>(name).is_none()) {
-            Some(gone) => Err(LoadError::UnknownController(brief(gone))),
+            Some(gone) => Err(LoadError::UnknownController(excerpt(gone))),
             None => Ok(()),
         }
     }

@@ -12,8 +12,8 @@ use serde::{
 use crate::{
     Rules,
     battle::rules::Variants,
-    codec::{cbor::brief, mechanic::AsMechanic},
-    effects::Named,
+    codec::{cbor::excerpt, mechanic::AsMechanic},
+    effects::HasRenames,
 };
 
 #[doc(hidden)]
@@ -60,7 +60,7 @@ impl<'de, R: Rules, T: ReadVariant<'de>> Visitor<'de> for OneEntry<R, T> {
     fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<T, M::Error> {
         let name: String = map.next_key()?.ok_or_else(|| Error::invalid_length(0, &self))?;
         let unknown = || {
-            let (name, known) = (brief(&name), T::NAMES);
+            let (name, known) = (excerpt(&name), T::NAMES);
             Error::custom(format_args!("unknown controller `{name}`, expected one of {known:?}"))
         };
         let read = present_name::<R>(&name).and_then(|name| T::read(name, &mut map));
@@ -69,7 +69,7 @@ impl<'de, R: Rules, T: ReadVariant<'de>> Visitor<'de> for OneEntry<R, T> {
             None => Ok(controller),
             Some(second) => Err(Error::custom(format_args!(
                 "an entity has one controller, not `{name}` and `{}`",
-                brief(second)
+                excerpt(second)
             ))),
         }
     }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::file::NEWEST;
 use crate::{
     EntityId, SetupError,
-    codec::cbor::{Cause, Cursor, Fault, Item, Reader, Renames, Segment, brief, shortened},
+    codec::cbor::{Cause, Cursor, Fault, Item, Reader, Renames, Segment, excerpt, shortened},
     limits::{MAX_FILE_BYTES, MAX_LOAD_BYTES, MAX_NESTING},
 };
 
@@ -192,7 +192,7 @@ fn name_entity(entity: &Segment<'_>) -> (Option<EntityId>, String) {
     let id = entity.value.field("id").and_then(read::<EntityId>);
     let name = entity.value.field("body").and_then(|body| read::<&str>(body.field("name")?));
     match id.zip(name) {
-        Some((id, name)) => (Some(id), format!("{id} ({})", brief(name))),
+        Some((id, name)) => (Some(id), format!("{id} ({})", excerpt(name))),
         None => (None, format!("the entity at index {}", entity.key)),
     }
 }
@@ -200,7 +200,7 @@ fn name_entity(entity: &Segment<'_>) -> (Option<EntityId>, String) {
 fn name_recipe(recipe: &Segment<'_>) -> String {
     let mut pair = recipe.value;
     match pair.item().and_then(|_| pair.item()) {
-        Ok(Item::Text(key)) => format!("recipe {:?}", brief(key)),
+        Ok(Item::Text(key)) => format!("recipe {:?}", excerpt(key)),
         _ => format!("the recipe at index {}", recipe.key),
     }
 }

@@ -15,8 +15,8 @@ use crate::{
         state::{Claim, Clock, Settings, Turn},
     },
     chance::Dice,
-    codec::{self, Version, at_most, cbor::brief},
-    effects::{Named, read_stack},
+    codec::{self, Version, at_most, cbor::excerpt},
+    effects::{HasRenames, read_stack},
     limits::{MAX_LIVING, MAX_SETUP},
 };
 
@@ -147,7 +147,7 @@ fn statuses<'de, R: Savable, D: Deserializer<'de>>(from: D) -> Result<R::Effects
 #[cold]
 fn shorten(mut error: SetupError) -> SetupError {
     if let SetupError::Entity { name, .. } | SetupError::Recipe { key: name, .. } = &mut error {
-        *name = brief(&*name);
+        *name = excerpt(&*name);
     }
     error
 }
@@ -168,8 +168,14 @@ impl<R: Savable> BattleForm<R> {
         AgendaForm::check_schedule(self.stage.agenda.as_ref())?;
         self.check().map_err(LoadError::Impossible)?;
         let Self { settings, stage, round, turns, actions, turn, shared, .. } = self;
-        let clock =
-            Clock { lifecycle: stage.lifecycle, round, turns, actions, turn, is_opening: false };
+        let clock = Clock {
+            lifecycle: stage.lifecycle,
+            round,
+            turns,
+            actions,
+            turn,
+            is_starting_round: false,
+        };
         let mut engine = BattleEngine { battle: Battle::empty() };
         let battle = &mut engine.battle;
         (battle.clock, battle.settings, battle.shared) = (clock, settings, shared);
@@ -194,7 +200,7 @@ impl<R: Savable> BattleForm<R> {
             if battle.roster[at].claims.aim().is_some() {
                 let aimer = &battle.roster[at];
                 let target =
-                    aimer.claims.told().and_then(|claim| battle.find_aim(aimer.side(), claim));
+                    aimer.claims.announced().and_then(|claim| battle.find_aim(aimer.side(), claim));
                 let gone = LoadError::Impossible("an announced action's target is there");
                 battle.roster.confirm_aim(at, target.ok_or(gone)?);
             }
@@ -207,10 +213,10 @@ impl<R: Savable> BattleForm<R> {
 impl<R: Savable> EntityForm<R> {
     fn restore(self) -> Entity<R> {
         let Self { id, side, presence, targetable, started, phase, summoner, claims, body } = self;
-        let mut entity = Entity::new(body, id, side, summoner).standing(presence, targetable);
+        let mut entity = Entity::new(body, id, side, summoner).with_presence(presence, targetable);
         (entity.started, entity.phase) = (started, phase);
         claims.into_iter().for_each(|claim| entity.claims.push(claim));
-        entity.claims.tell();
+        entity.claims.announce_oldest();
         entity
     }
 }

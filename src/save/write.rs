@@ -166,7 +166,7 @@ impl<R: Savable> BattleEngine<R> {
             rulings: _,
             stray_draws: _,
         } = &self.battle;
-        let Clock { lifecycle: _, is_opening: _, round, turns, actions, turn } = *clock;
+        let Clock { lifecycle: _, is_starting_round: _, round, turns, actions, turn } = *clock;
         Ok(BattleRef {
             format,
             settings,
@@ -177,13 +177,7 @@ impl<R: Savable> BattleEngine<R> {
             turn,
             next_id: roster.next_id(),
             dice,
-            waiting: List(
-                (!Battle::<R>::SCHEDULED)
-                    .then(|| R::__Order::waiting(self))
-                    .into_iter()
-                    .flatten()
-                    .map(Entity::id),
-            ),
+            waiting: List(R::__Order::to_resume(self).map(Entity::id)),
             entities: List(roster.present().map(EntityRef::<R, TERSE>)),
             recipes: List(recipes.iter().map(|(key, spawn)| Pair::<_, _, TERSE>(key, spawn))),
             shared: MaybeUnit(shared),

@@ -24,10 +24,10 @@ pub(crate) enum Cause {
 }
 
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
-    /// Queues `event` for the list, from left to right. The statuses in `ending` count as held by the
+    /// Queues `event` for the directors and statuses, from left to right. The statuses in `ending` count as held by the
     /// entity `at`, which it is about.
     #[inline(always)]
-    pub(super) fn tell_list(
+    pub(super) fn queue_for_directors(
         &mut self,
         at: usize,
         kind: Kind,
@@ -41,30 +41,30 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             Presence::Fallen | Presence::Fled | Presence::Dismissed => ending,
         };
         let is_watched =
-            Battle::<R>::list_wants_any(u64::MAX, others) && roster.anyone_wants(others);
+            Battle::<R>::directors_want_any(u64::MAX, others) && roster.anyone_wants(others);
         if is_watched || const { !Members::fit_one_run::<R>() } {
-            if is_watched || Battle::<R>::list_wants_any(held, Wants::event(kind, Whose::Own)) {
-                self.aside().tell_list_in_parts(at, kind, held, &event());
+            if is_watched || Battle::<R>::directors_want_any(held, Wants::event(kind, Whose::Own)) {
+                self.aside().queue_for_directors_in_parts(at, kind, held, &event());
             }
             return;
         }
-        // One entry will do, so the event is built in the queue. Copying it there stalls the processor.
+        // The common case: no other bearer is listening, so one entry of the queue does for all who hear it.
         let members = own_hearers::<R>(kind, held);
         if members != Members::NONE {
-            self.pending.enqueue(at, || Reaction::Listed(members, event()));
+            self.pending.enqueue(at, || Reaction::Directors(members, event()));
         }
     }
 
     /// A status hears it first on the entity that it is about, which holds those in `held`, and then on
     /// other bearers in joining order. Members that hear it one after another share an entry of the queue.
     #[inline(never)]
-    fn tell_list_in_parts(&mut self, at: usize, kind: Kind, held: u64, event: &Event<R>) {
+    fn queue_for_directors_in_parts(&mut self, at: usize, kind: Kind, held: u64, event: &Event<R>) {
         let (roster, pending) = (&self.battle.roster, &mut *self.pending);
         let (side, mut place, mut members) = (roster[at].side(), 0, Members::NONE);
         let flush = |pending: &mut Pending<R>, members: &mut Members| {
             let members = mem::replace(members, Members::NONE);
             if members != Members::NONE {
-                pending.enqueue(at, || Reaction::Listed(members, *event));
+                pending.enqueue(at, || Reaction::Directors(members, *event));
             }
         };
         Battle::<R>::for_each_member(
@@ -83,7 +83,8 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
                     if hearers.peek().is_some() {
                         flush(pending, &mut members);
                         let alone = Members::NONE.with(place);
-                        pending.enqueue_for_all(hearers, side, |_| Reaction::Listed(alone, *event));
+                        pending
+                            .enqueue_for_all(hearers, side, |_| Reaction::Directors(alone, *event));
                     }
                 }
                 place += 1;
@@ -126,7 +127,7 @@ fn bearers_who_hear<R: Rules>(
     })
 }
 
-/// Those who hear this kind of event about an entity that has the statuses in `held`, in a list of one run.
+/// Those who hear this kind of event about an entity that has the statuses in `held`, if one run holds them all.
 #[inline]
 fn own_hearers<R: Rules>(kind: Kind, held: u64) -> Members {
     let (mut place, mut members) = (0, Members::NONE);
@@ -151,6 +152,6 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
         if bearer.presence() == Presence::Reserve {
             return None;
         }
-        self.view.pending.stack_that_hears(at, bit, &bearer.effects)
+        self.inner.pending.stack_that_hears(at, bit, &bearer.effects)
     }
 }

@@ -1,4 +1,7 @@
-//! Every change to a battle. A file holds a rule, and the `Ctx` methods that offer it to a game.
+//! Changes to a battle's entities. A file holds a rule, and the `Ctx` methods that offer it to a game.
+//!
+//! This file has `BattleMut`, through which they are made, and reporting them. Reporting is forced inline, so
+//! that an event which no one wants is never built.
 
 mod audience;
 mod claims;
@@ -11,7 +14,7 @@ mod thresholds;
 mod turns;
 
 pub(crate) use self::{
-    ctx::{Buffer, Call, HookEvents},
+    ctx::{Buffer, HookEvents, Occasion},
     pending::{Hearers, INLINE_REACTIONS, Members, Pending, Reaction},
 };
 pub use self::{
@@ -52,23 +55,23 @@ impl<R: Rules> Battle<R> {
 }
 
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
-    /// This view, for a call out of line that most turns do not make.
+    /// `self`, for a call out of line that most turns do not make.
     #[inline(always)]
     pub fn rarely(&mut self) -> &mut Self {
         rare();
         self
     }
 
-    /// Likewise, for such a call from the loop of turns. It lends a copy, so that the loop can keep its
-    /// own in registers. Elsewhere the view is in memory, and copying it stalls the processor.
+    /// Like `rarely`, for such a call from the loop of turns. It passes a copy of the three references, so that
+    /// the loop can keep its own in registers. Elsewhere they are in memory, and copying them is slower.
     #[inline(always)]
     pub fn aside(&mut self) -> BattleMut<'_, R, K> {
         rare();
         BattleMut { battle: self.battle, pending: self.pending, sink: self.sink }
     }
 
-    /// The referee reads the whole battle, so it draws on a copy of the dice. This puts that copy in
-    /// their place.
+    /// The referee borrows the whole battle, so it draws on a copy of the dice. This stores that copy, so
+    /// that its draws count.
     #[inline(always)]
     pub fn keep_rolls(&mut self, dice: Dice) {
         if !R::Referee::__IS_STOCK {
@@ -85,7 +88,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         self.report_to(at, 0, event);
     }
 
-    /// Likewise, for an event with which the entity's statuses in `ending` may end. They hear it too.
+    /// Like `report`, for an event that may have ended the entity's statuses in `ending`. They hear it too.
     #[inline(always)]
     pub fn report_to(&mut self, at: usize, ending: u64, event: impl Fn() -> Event<R>) {
         if self.sink.is_on() {
@@ -94,8 +97,8 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         let Some(kind) = event().kind() else { return };
         if self.battle.roster.may_hear(kind) {
             rare();
-            if Battle::<R>::HAS_LIST {
-                self.tell_list(at, kind, ending, &event);
+            if Battle::<R>::HAS_DIRECTORS {
+                self.queue_for_directors(at, kind, ending, &event);
             }
             let roster = &self.battle.roster;
             let (own, is_watched) = (
@@ -106,7 +109,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
                 self.pending.enqueue(at, || Reaction::Hear(own, event()));
             }
             if is_watched {
-                self.aside().tell_watchers(at, kind, &event());
+                self.aside().queue_for_watchers(at, kind, &event());
             }
         }
     }
@@ -132,7 +135,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
 
     /// Queues `event` for the others who hear of the entity `at`, in joining order.
     #[inline(never)]
-    fn tell_watchers(&mut self, at: usize, kind: Kind, event: &Event<R>) {
+    fn queue_for_watchers(&mut self, at: usize, kind: Kind, event: &Event<R>) {
         let roster = &self.battle.roster;
         let side = roster[at].side();
 

@@ -1,12 +1,14 @@
-//! Hits and healing.
+//! Dealing blows, indirect damage and healing, and what follows a hit: reflection, falls and thresholds.
+//!
+//! `referee/blow.rs` works out what a blow comes to.
 
 use core::ops::Deref;
 
-use super::{BattleMut, Call, Ctx, audience::Cause, ctx::Strikes};
+use super::{BattleMut, Ctx, Occasion, audience::Cause, ctx::Strikes};
 use crate::{
     battle::{
         Event, Limit, Sink,
-        referee::{Aim, End, Seen, launch},
+        referee::{Attempt, PreviewedBlow, PreviewedHit, launch},
         rules::Rules,
         state::{Claim, Entity, EntityId, Intent, Presence},
     },
@@ -48,7 +50,7 @@ impl Deref for Dealt {
 
 /// A hit that has landed, with what its follow-up needs to know of the target.
 #[derive(Clone, Copy)]
-struct Struck {
+struct LandedHit {
     at: usize,
     id: EntityId,
     is_low: bool,
@@ -56,7 +58,7 @@ struct Struck {
     touched: u64,
 }
 
-impl Struck {
+impl LandedHit {
     #[inline]
     fn of<R: Rules>(at: usize, target: &Entity<R>, Landing { damage, touched }: Landing) -> Self {
         Self { at, id: target.id(), is_low: target.is_low(), damage, touched }
@@ -67,21 +69,25 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// A blow on a target that is up, with the strike that `strike` makes of the attacker. `None` if
     /// it misses or is stopped.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn strike(&mut self, aim: Aim, strike: impl FnOnce(&Entity<R>) -> Strike) -> Option<Dealt> {
-        let Aim { from, kind, .. } = aim;
+    pub fn strike(
+        &mut self,
+        attempt: Attempt,
+        strike: impl FnOnce(&Entity<R>) -> Strike,
+    ) -> Option<Dealt> {
+        let Attempt { from, kind, .. } = attempt;
         let battle = &mut *self.battle;
         let attacker = &battle.roster[from];
         let (by, strike) = (attacker.id(), strike(attacker));
         let hit = launch(attacker, kind, strike, battle.settings.spread, &mut battle.dice);
-        let course = battle.course(aim, strike, hit.attack());
+        let course = battle.course(attempt, strike, hit.attack());
         let (taker, deflected, is_stopped) = (course.taker, course.deflected, course.is_stopped());
         let at = if deflected == Some(Deflect::Back) { from } else { taker };
         let mut dice = battle.dice.clone();
         let formula = course.roll_damage(&mut Rolls(&mut dice));
         self.keep_rolls(dice);
 
-        if taker != aim.at {
-            let covered = self.battle.roster[aim.at].id();
+        if taker != attempt.at {
+            let covered = self.battle.roster[attempt.at].id();
             self.report_on(taker, |entity| Event::Covered { entity, covered, attacker: by, kind });
         }
         if let Some(how) = deflected {
@@ -95,16 +101,17 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             return None;
         };
         let (target, route) = (&mut self.battle.roster[at], Route::of_strike(from, at));
-        // With a stack that is known to be empty, all that concerns statuses compiles away.
+        // The two branches do the same. In the first the compiler can see that the stack is empty, so all
+        // that concerns statuses folds away.
         Some(if target.effects.held() == 0 {
             let none = &mut R::Effects::default();
             let landing = receive(hit, formula, route, none, &mut target.hp);
-            let struck = Struck::of(at, target, landing);
-            self.follow_strike(from, by, struck)
+            let landed = LandedHit::of(at, target, landing);
+            self.follow_strike(from, by, landed)
         } else {
             let landing = receive(hit, formula, route, &mut target.effects, &mut target.hp);
-            let struck = Struck::of(at, target, landing);
-            self.follow_strike(from, by, struck)
+            let landed = LandedHit::of(at, target, landing);
+            self.follow_strike(from, by, landed)
         })
     }
 
@@ -117,13 +124,18 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     }
 
     /// Deals one end of a previewed blow, with no rolls, and returns its hit.
-    pub fn deal_previewed(&mut self, seen: &Seen, strike: Strike, end: usize) -> DamageEvent {
-        let Seen { preview, from, taker, ends } = *seen;
+    pub fn deal_previewed(
+        &mut self,
+        seen: &PreviewedBlow,
+        strike: Strike,
+        end: usize,
+    ) -> DamageEvent {
+        let PreviewedBlow { preview, from, taker, ends } = *seen;
         let by = self.battle.roster[from].id();
         if let Some(how) = preview.deflected {
             self.follow_deflection(taker, by, HitKind::Strike, how);
         }
-        let Some(End { hit, formula }) = ends.map(|ends| ends[end]) else {
+        let Some(PreviewedHit { hit, formula }) = ends.map(|ends| ends[end]) else {
             return [preview.low, preview.high][end];
         };
         let at = if preview.deflected == Some(Deflect::Back) { from } else { taker };
@@ -132,15 +144,15 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             Hit::new(Strike { power: hit.attack, ..strike }).multiply(&R::Effects::default());
         let (target, route) = (&mut self.battle.roster[at], Route::of_strike(from, at));
         let landing = receive(launched, formula, route, &mut target.effects, &mut target.hp);
-        let struck = Struck::of(at, target, landing);
-        *self.follow_strike(from, by, struck)
+        let landed = LandedHit::of(at, target, landing);
+        *self.follow_strike(from, by, landed)
     }
 
     /// Only once the reflected hit has landed does anyone fall, the defender first.
     #[inline(always)]
-    fn follow_strike(&mut self, from: usize, by: EntityId, struck: Struck) -> Dealt {
-        let Struck { at, id, is_low, damage, .. } = struck;
-        self.report_hit(Some(by), struck);
+    fn follow_strike(&mut self, from: usize, by: EntityId, landed: LandedHit) -> Dealt {
+        let LandedHit { at, id, is_low, damage, .. } = landed;
+        self.report_hit(Some(by), landed);
         let lost_back = match damage.reflected {
             0 => None,
             reflected => self.aside().reflect(id, from, reflected),
@@ -161,8 +173,8 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             return None;
         }
         let hit = unaimed(HitKind::Reflected, reflected.into());
-        let struck = self.land(Some(by), at, hit, Route::Unreflected);
-        struck.is_low.then_some(struck.damage.lost)
+        let landed = self.deal_unaimed(Some(by), at, hit, Route::Unreflected);
+        landed.is_low.then_some(landed.damage.lost)
     }
 
     /// Damage with no attacker, on a target that is up. A fall that it causes names `by`.
@@ -173,30 +185,30 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         strike: Strike,
         route: Route,
     ) -> DamageEvent {
-        let damage = self.land(None, at, unaimed(HitKind::Indirect, strike), route).damage;
+        let damage = self.deal_unaimed(None, at, unaimed(HitKind::Indirect, strike), route).damage;
         self.after_loss(at, damage.lost, by);
         damage
     }
 
     /// Lands a hit that enters at stage 3, and reports it.
     #[inline(always)]
-    fn land(
+    fn deal_unaimed(
         &mut self,
         by: Option<EntityId>,
         at: usize,
         hit: Hit<Mitigated>,
         route: Route,
-    ) -> Struck {
+    ) -> LandedHit {
         let target = &mut self.battle.roster[at];
         let landing = take_hit(hit, route, &mut target.effects, &mut target.hp);
-        let struck = Struck::of(at, target, landing);
-        self.report_hit(by, struck);
-        struck
+        let landed = LandedHit::of(at, target, landing);
+        self.report_hit(by, landed);
+        landed
     }
 
     #[inline(always)]
-    fn report_hit(&mut self, attacker: Option<EntityId>, struck: Struck) {
-        let Struck { at, id: entity, damage, touched, .. } = struck;
+    fn report_hit(&mut self, attacker: Option<EntityId>, landed: LandedHit) {
+        let LandedHit { at, id: entity, damage, touched, .. } = landed;
         self.report_to(at, touched, || Event::Hit { entity, attacker, damage });
         self.statuses_changed_by(at, touched, Cause::Spent);
     }
@@ -262,12 +274,12 @@ impl<R: Rules> Ctx<'_, R> {
         mut on_hit: impl FnMut(Dealt),
     ) {
         for dealt in 0..times {
-            let Some(aim) = self.aim(target, HitKind::Strike) else { break };
+            let Some(attempt) = self.attempt(target, HitKind::Strike) else { break };
             if dealt == MAX_FLURRY {
-                self.view.record(Event::LimitReached { limit: Limit::Blows });
+                self.inner.record(Event::LimitReached { limit: Limit::Blows });
                 break;
             }
-            self.deal(aim, strike).map(&mut on_hit);
+            self.deal(attempt, strike).map(&mut on_hit);
         }
     }
 
@@ -299,22 +311,22 @@ impl<R: Rules> Ctx<'_, R> {
             matches!(event.hit_kind(), Some(HitKind::Counter | HitKind::Reflected))
         };
         let answers_an_answer =
-            || matches!(self.call, Call::React { event, .. } if is_an_answer(event));
-        self.goes_on()
+            || matches!(self.occasion, Occasion::React { event, .. } if is_an_answer(event));
+        self.can_go_on()
             && !self.was_interrupted
             && !(kind == HitKind::Counter && answers_an_answer())
     }
 
     /// A blow on one target, if there can be one.
     #[inline(always)]
-    fn aim(&self, target: EntityId, kind: HitKind) -> Option<Aim> {
+    fn attempt(&self, target: EntityId, kind: HitKind) -> Option<Attempt> {
         let at = self.roster.find_up(target).filter(|_| self.may_strike(kind))?;
-        Some(Aim { from: self.at, at, kind, can_be_covered: true })
+        Some(Attempt { from: self.at, at, kind, can_be_covered: true })
     }
 
     #[inline]
     fn strike_as(&mut self, target: EntityId, kind: HitKind, strike: Strike) -> Option<Dealt> {
-        self.deal(self.aim(target, kind)?, strike)
+        self.deal(self.attempt(target, kind)?, strike)
     }
 
     fn strike_picked(
@@ -344,7 +356,7 @@ impl<R: Rules> Ctx<'_, R> {
         let mut from = 0;
         if self.may_strike(kind) {
             while let Some(at) = next(self, from) {
-                self.deal(Aim { from: self.at, at, kind, can_be_covered: false }, strike)
+                self.deal(Attempt { from: self.at, at, kind, can_be_covered: false }, strike)
                     .map(&mut on_hit);
                 from = at + 1;
             }
@@ -353,9 +365,9 @@ impl<R: Rules> Ctx<'_, R> {
 
     /// Out of line, so that a game has one copy of the hit however many hooks strike.
     #[inline(never)]
-    fn deal(&mut self, aim: Aim, strike: Strike) -> Option<Dealt> {
-        self.replace_strikes(aim.at, true);
-        self.view.strike(aim, |_| strike)
+    fn deal(&mut self, attempt: Attempt, strike: Strike) -> Option<Dealt> {
+        self.replace_strikes(attempt.at, true);
+        self.inner.strike(attempt, |_| strike)
     }
 }
 
@@ -375,14 +387,14 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
     /// Heals by `amount` as statuses [scale](crate::Status::healing_taken) it, up to max HP, and
     /// returns the HP really gained. It does not raise the fallen.
     pub fn heal(&mut self, target: EntityId, amount: u32) -> u32 {
-        self.roster.find_up(target).map_or(0, |at| self.view.heal(at, amount))
+        self.roster.find_up(target).map_or(0, |at| self.inner.heal(at, amount))
     }
 
     fn damage_by(&mut self, target: EntityId, strike: Strike, route: Route) -> Option<DamageEvent> {
         let at = self.roster.find_up(target)?;
         self.replace_strikes(at, false);
         let by = self.actor().map(|actor| self.roster[actor].id());
-        Some(self.view.damage(by, at, strike, route))
+        Some(self.inner.damage(by, at, strike, route))
     }
 
     /// In `perform`, any damage to whom the move is aimed at stands in for the announced strikes, and so
@@ -390,7 +402,8 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
     #[inline]
     fn replace_strikes(&mut self, at: usize, is_blow: bool) {
         if self.strikes == Strikes::Owed
-            && let Call::Perform(&Claim { intent: Some(Intent { target, .. }), .. }) = self.call
+            && let Occasion::Perform(&Claim { intent: Some(Intent { target, .. }), .. }) =
+                self.occasion
         {
             let victim = &self.roster[at];
             if target == Some(victim.id())

@@ -2,7 +2,7 @@
 
 use core::mem;
 
-use super::{BattleMut, Call, Ctx, Reaction};
+use super::{BattleMut, Ctx, Occasion, Reaction};
 use crate::{
     battle::{
         Sink,
@@ -32,11 +32,12 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     }
 }
 
-/// In `crossed`. The engine holds a controller as a tuple holds its member 0.
+/// For `crossed`. A *part* is a controller, a tuple's member or a phase. The engine numbers an entity's whole
+/// controller as if it were member 0 of a tuple, so that one rule serves every part.
 impl<R: Rules> Ctx<'_, R> {
     fn place_of(&self, index: u64) -> Mechanic {
-        match self.call {
-            Call::Crossed { part, .. } => part.member(index),
+        match self.occasion {
+            Occasion::Crossed { part, .. } => part.member(index),
             _ => Mechanic::ROOT.member(index),
         }
     }
@@ -47,8 +48,8 @@ impl<R: Rules> Ctx<'_, R> {
         self.roster.fired.armed(self.id(), self.place_of(index), reported)
     }
 
-    /// Whether a tuple or phases should fire at `armed`, the highest of its members'. If that is what it
-    /// reports, its caller has decided: a game's wrapper may go by another threshold.
+    /// Whether a tuple or phases should fire at `armed`, the highest of its members' thresholds. If it reports
+    /// that same threshold, HP is not checked again: a game's wrapper may call it by a rule of its own.
     pub(crate) fn is_due(&self, armed: Ratio, reported: Option<Ratio>) -> bool {
         armed != Ratio::ZERO && (reported == Some(armed) || self.me().is_within(armed))
     }
@@ -57,10 +58,10 @@ impl<R: Rules> Ctx<'_, R> {
     #[inline]
     pub(crate) fn cross<C: Controller<R>>(&mut self, index: u64, member: &mut C) {
         let (part, before) = (self.place_of(index), member.threshold());
-        let outer = mem::replace(&mut self.call, Call::Crossed { part, next: None });
+        let outer = mem::replace(&mut self.occasion, Occasion::Crossed { part, next: None });
         member.crossed(self);
-        let next = if let Call::Crossed { next, .. } = self.call { next } else { None };
-        self.call = outer;
+        let next = if let Occasion::Crossed { next, .. } = self.occasion { next } else { None };
+        self.occasion = outer;
         self.note_crossed(part, before.filter(|_| member.threshold() == before), next);
     }
 
@@ -69,15 +70,15 @@ impl<R: Rules> Ctx<'_, R> {
         let entity = self.id();
         match unchanged.filter(|&threshold| self.me().is_within(threshold) && next != unchanged) {
             Some(threshold) => {
-                self.view.battle.roster.fired.note(Fired { entity, part, threshold, next })
+                self.inner.battle.roster.fired.note(Fired { entity, part, threshold, next })
             }
-            None => self.view.battle.roster.fired.forget(entity, part),
+            None => self.inner.battle.roster.fired.forget(entity, part),
         }
     }
 
     /// The running tuple or phases is next to be called at this threshold.
     pub(crate) fn call_again_at(&mut self, armed: Ratio) {
-        if let Call::Crossed { next, .. } = &mut self.call {
+        if let Occasion::Crossed { next, .. } = &mut self.occasion {
             *next = Some(armed);
         }
     }
@@ -85,6 +86,6 @@ impl<R: Rules> Ctx<'_, R> {
     /// The running mechanic has another threshold from here on.
     pub(crate) fn change_threshold(&mut self, threshold: Option<Ratio>) {
         let entity = self.id();
-        self.view.battle.roster.fired.uncover(entity, threshold.unwrap_or(Ratio::ZERO));
+        self.inner.battle.roster.fired.uncover(entity, threshold.unwrap_or(Ratio::ZERO));
     }
 }

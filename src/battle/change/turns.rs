@@ -21,14 +21,14 @@ impl<R: Rules> Ctx<'_, R> {
     #[must_use = "no action is granted outside the entity's turn or after its actions: write `_ =` if that is fine"]
     pub fn grant_action(&mut self) -> bool {
         let (id, has_turn) = (self.id(), self.me().keeps_turn);
-        let Some(turn) = self.view.battle.clock.turn.as_mut().filter(|turn| turn.entity == id)
+        let Some(turn) = self.inner.battle.clock.turn.as_mut().filter(|turn| turn.entity == id)
         else {
             return false;
         };
         turn.allowed = turn.allowed.saturating_add(1);
-        self.view.pending.stir();
+        self.inner.pending.mark_turn_has_more();
         has_turn
-            && self.view.pending.verdict().is_none()
+            && self.inner.pending.declared_outcome().is_none()
             && turn.part == TurnPart::Acting
             && !turn.is_cut
             && turn.allowed <= MAX_ACTIONS
@@ -41,7 +41,7 @@ impl<R: Rules> Ctx<'_, R> {
     /// next wait has been set, and under the default rounds.
     #[must_use = "the default rounds have no costs, and nor has another entity's turn: write `_ =` if that is fine"]
     pub fn set_cost(&mut self, cost: Ratio) -> bool {
-        self.turn_holder() == Some(self.at) && self.view.battle.set_present_cost(Some(cost))
+        self.turn_holder() == Some(self.at) && self.inner.battle.set_present_cost(Some(cost))
     }
 }
 
@@ -53,9 +53,9 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
     /// What [`act`](crate::Controller::act) has just chosen is dropped too. Claims wait for a later
     /// action, and if one was announced, [`Event::IntentDelayed`] says so.
     pub fn cut_turn_short(&mut self) {
-        if let Some(turn) = &mut self.view.battle.clock.turn {
+        if let Some(turn) = &mut self.inner.battle.clock.turn {
             turn.is_cut = true;
-            self.view.pending.mark_unresolved();
+            self.inner.pending.mark_needs_resolving();
         }
     }
 
@@ -67,9 +67,9 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
     #[must_use = "the default rounds have no delays: write `_ =` if that is fine"]
     pub fn delay(&mut self, entity: EntityId, ticks: i32) -> bool {
         let Some(at) = self.roster.find_up(entity) else { return false };
-        let Some(ticks) = self.view.battle.delay_turn(at, ticks) else { return false };
+        let Some(ticks) = self.inner.battle.delay_turn(at, ticks) else { return false };
         if ticks != 0 {
-            self.view.report(at, || Event::Delayed { entity, ticks });
+            self.inner.report(at, || Event::Delayed { entity, ticks });
         }
         true
     }
@@ -84,7 +84,7 @@ impl<R: Rules> Scene<'_, R> {
     /// last round.
     #[must_use = "there is no skipping before round 1, backwards or past the last round"]
     pub fn skip_to_round(&mut self, round: u32) -> bool {
-        let battle = &mut *self.view.battle;
+        let battle = &mut *self.inner.battle;
         if !(1..=round).contains(&battle.round()) || round > battle.settings.round_limit {
             return false;
         }

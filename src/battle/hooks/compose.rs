@@ -57,7 +57,7 @@ fn forward<R: Rules, C: Controller<R>, T>(
     ctx: &mut Ctx<'_, R>,
     hook: impl FnOnce(&mut C, &mut Ctx<'_, R>) -> T,
 ) -> Option<T> {
-    ctx.goes_on().then(|| ctx.as_member(index, |ctx| run_part(member, ctx, hook)))
+    ctx.can_go_on().then(|| ctx.as_member(index, |ctx| run_part(member, ctx, hook)))
 }
 
 /// The choice of the first member that does not defer.
@@ -143,7 +143,7 @@ macro_rules! tuple_controller {
                     return ctx.as_member($index, |ctx| run_part(&mut self.$index, ctx, $member::perform));
                 })*
                 // The claim is that of a controller which wraps this tuple.
-                ctx.deliver_unseen();
+                ctx.deliver_and_drop();
             }
 
             #[inline]

@@ -2,7 +2,7 @@
 
 use super::{
     Member, OnEvent, OnStart, OnTurnEnd, OnTurnStart, Ran,
-    list::{OnRoundEnd, OnRoundStart},
+    members::{OnRoundEnd, OnRoundStart},
     written::Unwritten,
 };
 use crate::{

@@ -1,10 +1,10 @@
-//! A game's controllers, directors and skills, and calling them.
+//! A game's controllers, directors and skills: their traits, calling them, and composing them.
 
 mod compose;
 mod controller;
 mod director;
 mod dispatch;
-mod list;
+mod members;
 mod phases;
 mod skill;
 mod written;
@@ -12,13 +12,13 @@ mod written;
 pub use self::{
     controller::{Choice, Controller, Player},
     director::{Director, Reacts},
-    dispatch::{Hook, Loan, OnEvent, OnTurnEnd, OnTurnStart},
-    list::{DoesNotReact, Probe},
+    dispatch::{Hook, HookCall, OnEvent, OnTurnEnd, OnTurnStart},
+    members::{DoesNotReact, Probe},
     phases::{Cadence, Phases},
     skill::{NoSkill, Skill},
     written::Ran,
 };
 pub(crate) use self::{
     dispatch::{OnAct, OnAnswer, OnCrossed, OnPerform, OnPlan, OnStart},
-    list::{Cue, Member},
+    members::{DirectorHook, Member},
 };

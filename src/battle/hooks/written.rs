@@ -43,8 +43,8 @@ impl Origin for <fn() -> ! as Returns>::Output {}
 #[diagnostic::do_not_recommend]
 impl Ran for <fn() -> ! as Returns>::Output {}
 
-/// What the default body of one hook of the type `C` returns. It names both, because a
-/// written hook may end with a call to another hook or another type's, and return what that does.
+/// What the default body of one hook of the type `C` returns. It names both the type and the
+/// hook. A written hook may return what another default body does, and must not be taken for unwritten.
 pub(super) struct Unwritten<C: ?Sized, Hook>(PhantomData<Hook>, PhantomData<C>);
 
 impl<C: ?Sized + 'static, Hook: 'static> Unwritten<C, Hook> {

@@ -203,6 +203,11 @@ impl<R: Rules<__Order = Self>> TurnOrder<R> for Agenda<R> {
 
     /// A save holds the bookings apart, and lists no one as waiting.
     #[cfg(feature = "serde")]
+    fn to_resume(_: &Battle<R>) -> impl Iterator<Item = &Entity<R>> + Clone {
+        core::iter::empty()
+    }
+
+    #[cfg(feature = "serde")]
     fn resume(battle: &mut Battle<R>, waiting: &[EntityId]) -> Result<(), &'static str> {
         Self::open(battle);
         battle.clock.turn.map(|turn| battle.resume_turn_of(turn.entity)).transpose()?;

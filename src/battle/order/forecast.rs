@@ -35,7 +35,7 @@ impl<R: Rules<__Order = Agenda<R>>> Battle<R> {
     /// find the same, but it copies the battle.
     pub(super) fn first_in_round(&self) -> Option<usize> {
         let Agenda { queue, cost, now, arrivals, .. } = &self.order;
-        if !arrivals.is_empty() || self.clock.is_opening {
+        if !arrivals.is_empty() || self.clock.is_starting_round {
             return None;
         }
         let first = self.first_due();
@@ -56,7 +56,7 @@ impl<R: Rules<__Order = Agenda<R>>> Battle<R> {
         let mut copy = self.copy();
         copy.dice = Dice::new(Luck::Low);
         Agenda::place_arrivals(&mut copy);
-        if self.clock.is_opening {
+        if self.clock.is_starting_round {
             Agenda::start_round(&mut copy);
         }
         if self.clock.turn.is_some() || self.picked().is_some() {

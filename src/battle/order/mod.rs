@@ -106,6 +106,12 @@ pub trait TurnOrder<R: Rules>: Debug + Default {
     /// [`Battle::forecast`].
     fn forecast(battle: &Battle<R>, cost: Ratio) -> impl Iterator<Item = (u64, &Entity<R>)>;
 
+    /// Those whom a save lists as waiting, for `resume`.
+    #[cfg(feature = "serde")]
+    fn to_resume(battle: &Battle<R>) -> impl Iterator<Item = &Entity<R>> + Clone {
+        Self::waiting(battle)
+    }
+
     /// Takes up a saved round, in which `waiting` have turns to come. The error is the rule that they break.
     #[cfg(feature = "serde")]
     fn resume(battle: &mut Battle<R>, waiting: &[EntityId]) -> Result<(), &'static str>;

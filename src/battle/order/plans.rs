@@ -218,6 +218,7 @@ impl<R: Rules> Battle<R> {
     }
 
     /// The next to ask, in joining order. `None` ends the search.
+    #[inline(always)]
     pub(crate) fn next_to_ask(&mut self, search: &PlanSearch) -> Option<usize> {
         let &PlanSearch { mut from, end, last, side, newcomers } = search;
         let Agenda { queue, unasked, .. } = self.order.agenda_mut()?;

@@ -10,7 +10,7 @@ use crate::{
 
 /// When a turn is. Lower goes first: by tick, then by higher priority, then by higher SPD.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(Rust, packed(8))] // With a `u128`'s own alignment, starting a battle would move it once more.
+#[repr(Rust, packed(8))] // Aligned to 16 bytes, it would make `Setup::start` copy the whole battle once more.
 pub(crate) struct Booking(u128);
 
 impl Booking {
@@ -237,7 +237,7 @@ struct ShortQueue {
     len: usize,
 }
 
-// Or a battle that is promised not to allocate would need a tree.
+// Otherwise a battle that is promised not to allocate would need a tree.
 static_assertions::const_assert!(INLINE <= ShortQueue::ROOM);
 
 impl ShortQueue {
@@ -282,7 +282,7 @@ impl ShortQueue {
     }
 }
 
-/// A tournament. Its second half has the bookings, and node `n` holds the earlier of nodes `2n` and
+/// A tournament tree. Its second half has the bookings, and node `n` holds the earlier of nodes `2n` and
 /// `2n + 1`, so node 1 holds the first.
 #[derive(Debug, Default)]
 struct Tree(Vec<Booking>);

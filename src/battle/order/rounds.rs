@@ -146,10 +146,10 @@ impl<R: Rules<__Order = Self>> TurnOrder<R> for Rounds {
 
     fn next_to_act(battle: &Battle<R>) -> Option<&Entity<R>> {
         Self::waiting(battle).next().or_else(|| {
-            let goes_on = !later_rounds(battle).is_empty();
+            let can_go_on = !later_rounds(battle).is_empty();
             battle
                 .entities()
-                .filter(|entity| goes_on && entity.is_up())
+                .filter(|entity| can_go_on && entity.is_up())
                 .min_by_key(|&entity| rank(entity))
         })
     }
@@ -211,5 +211,5 @@ fn rank<R: Rules>(entity: &Entity<R>) -> Place {
 /// The rounds whose order has yet to be fixed.
 fn later_rounds<R: Rules>(battle: &Battle<R>) -> Range<u64> {
     let last = if battle.outcome().is_some() { 0 } else { battle.settings.round_limit };
-    u64::from(battle.round()) + u64::from(!battle.clock.is_opening)..u64::from(last) + 1
+    u64::from(battle.round()) + u64::from(!battle.clock.is_starting_round)..u64::from(last) + 1
 }

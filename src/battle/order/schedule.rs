@@ -1,4 +1,4 @@
-//! A game's own order of turns.
+//! The trait by which a game sets its own order of turns, and what it answers with.
 
 use core::num::NonZeroU32;
 

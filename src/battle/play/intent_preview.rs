@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::{
     battle::{
-        change::Call,
+        change::Occasion,
         hooks::Controller,
         referee::Preview,
         rules::Rules,
@@ -95,27 +95,30 @@ impl<R: Rules> Battle<R> {
         if !self.dice.is_fixed() {
             copy.dice = Dice::new([Luck::Low, Luck::High][end]);
         }
-        copy.change(&mut (), |view| {
+        copy.change(&mut (), |this| {
             if let Some(controller) = entity.controller() {
-                view.with_scene(Call::Plain, |scene| {
+                this.with_scene(Occasion::Plain, |scene| {
                     // A hook that previewed the same move would never end.
                     scene.interrupt(attacker);
                     scene.act_as(from, |ctx| controller.before_preview(ctx, intent));
                 });
             }
-            view.battle.dice = self.dice.clone();
+            this.battle.dice = self.dice.clone();
             for _ in 0..intent.times {
                 // A strike on many finishes even if its attacker falls on the way.
-                let Some(from) = view.battle.roster.find_up(attacker) else { return };
+                let Some(from) = this.battle.roster.find_up(attacker) else { return };
                 for &target in &targets {
-                    if let Some(seen) =
-                        view.battle.look(from, target, intent.strike, intent.target.is_some())
-                    {
+                    if let Some(seen) = this.battle.preview_blow(
+                        from,
+                        target,
+                        intent.strike,
+                        intent.target.is_some(),
+                    ) {
                         add(
                             totals,
                             seen.preview,
                             end,
-                            view.deal_previewed(&seen, intent.strike, end),
+                            this.deal_previewed(&seen, intent.strike, end),
                         );
                     }
                 }

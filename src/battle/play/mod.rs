@@ -1,7 +1,7 @@
 //! When things happen: a battle is rounds of turns, and a turn is steps.
 
 mod action;
-mod directing;
+mod directors;
 mod engine;
 mod intent_preview;
 mod planning;

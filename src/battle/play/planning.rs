@@ -5,7 +5,7 @@ use core::ops::ControlFlow::{Break, Continue};
 use super::step::{Flow, TurnEnd};
 use crate::battle::{
     Sink,
-    change::{BattleMut, Call},
+    change::{BattleMut, Occasion},
     hooks::{Choice, OnPlan},
     order::{PlanSearch, Planner},
     rules::Rules,
@@ -65,7 +65,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
 
     /// One controller's `plan`, as a step.
     fn ask(&mut self, at: usize) -> Flow {
-        let (by, plan) = match self.hook(at, Call::Plain, OnPlan) {
+        let (by, plan) = match self.hook(at, Occasion::Plain, OnPlan) {
             Some(Choice::Take(action)) => (Planner::Controller, Some(action)),
             Some(Choice::Prompt) => (Planner::Player, None),
             Some(Choice::Defer | Choice::Done) | None => (Planner::Controller, None),
@@ -104,7 +104,7 @@ impl<R: Rules> Battle<R> {
     }
 
     /// Finds who is still to plan, after a step that came while players planned.
-    pub(super) fn mend_planning(&mut self) {
+    pub(super) fn refresh_planning(&mut self) {
         if !Self::PLANS || self.clock.lifecycle != Lifecycle::Planning {
             return;
         }

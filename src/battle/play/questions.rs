@@ -1,4 +1,4 @@
-//! Stopping for questions, performing their answers, and going on from where play stopped.
+//! Asking questions, stopping for them, performing their answers, and going on from where play stopped.
 //!
 //! Play always stops for a question, even one that a controller will answer. So a battle that is loaded at
 //! a question goes on by the same code as one that never rested.
@@ -15,7 +15,7 @@ use super::{
 use crate::{
     battle::{
         Event, Limit, Sink,
-        change::{BattleMut, Call, Ctx},
+        change::{BattleMut, Ctx, Occasion},
         hooks::{Choice, OnAnswer, Skill},
         order::TurnOrder,
         rules::Rules,
@@ -27,7 +27,7 @@ use crate::{
 /// Stopping, and going on.
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// Stops play if any question is to open here. Whoever began the call then
-    /// [carries on](Self::carry_on).
+    /// [resumes play](Self::resume_play).
     #[inline(always)]
     pub(super) fn stop_for_questions(&mut self, resume: Resume) -> Flow {
         if self.battle.has_questions_due_at(resume)
@@ -45,8 +45,8 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// Brings the battle to rest, after questions have stopped it or a step has come from outside. It puts
     /// the questions that are due, and then finishes the turn or the round's start that they held up.
     #[inline(never)]
-    pub(super) fn carry_on(&mut self) {
-        while self.battle.outcome().is_none() && self.put_questions().is_continue() {
+    pub(super) fn resume_play(&mut self) {
+        while self.battle.outcome().is_none() && self.run_questions().is_continue() {
             let resume = self.battle.take_resume();
             match (resume, self.battle.turn_holder()) {
                 (Resume::AfterRound, _) => _ = self.begin_round(),
@@ -79,29 +79,29 @@ impl<R: Rules> Battle<R> {
             .map_or(Resume::AtRest, |questions| mem::take(&mut questions.resume))
     }
 
-    /// Ends a turn whose entity has gone since play stopped, and follows the planners likewise.
-    fn mend_prompts(&mut self) {
+    /// Ends a turn whose entity has gone since play stopped, and closes planning prompts that no longer stand.
+    fn refresh_prompts(&mut self) {
         if self.clock.lifecycle == Lifecycle::Prompt && self.turn_holder().is_none() {
             self.clock.lifecycle = Lifecycle::Running;
             R::__Order::end_turn(self);
             self.take_resume();
         }
         self.clock.leave_turn();
-        self.mend_planning();
+        self.refresh_planning();
     }
 
     /// How a hook is called for the answer of the entity `at`.
-    fn answering(&self, at: usize) -> Call<'static, R> {
-        Call::Answer { is_down: !self.roster[at].is_up() }
+    fn answering(&self, at: usize) -> Occasion<'static, R> {
+        Occasion::Answer { is_down: !self.roster[at].is_up() }
     }
 }
 
 /// A set of questions.
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// Goes on until no question is due, or a player has yet to answer.
-    fn put_questions(&mut self) -> Flow {
+    fn run_questions(&mut self) -> Flow {
         loop {
-            self.battle.mend_prompts();
+            self.battle.refresh_prompts();
             let asked = self.battle.asked();
             if let Some(&opened) = asked.iter().find(|asked| asked.standing == Standing::Opened) {
                 self.ask_controller(opened);
@@ -141,7 +141,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// They may have kept a side unbeaten, so the outcome is judged again.
     fn close_questions(&mut self, is_closed: impl Fn(&Asked<R>) -> bool) {
         self.battle.drop_questions(is_closed);
-        self.pending.mark_unresolved();
+        self.pending.mark_needs_resolving();
     }
 
     pub(super) fn call_answer(
@@ -228,23 +228,29 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
     /// std::hint::black_box(ask);
     /// ```
     pub fn ask(&mut self, entity: EntityId, question: R::Question) -> bool {
-        self.put(Asked { entity, question, standing: Standing::Due, answer: None })
+        self.queue_question(Asked { entity, question, standing: Standing::Due, answer: None })
     }
 
     /// Like [`ask`](Self::ask), but the question opens once the round has ended and its durations have
     /// counted down.
     pub fn ask_after_round(&mut self, entity: EntityId, question: R::Question) -> bool {
-        self.put(Asked { entity, question, standing: Standing::AfterRound, answer: None })
+        self.queue_question(Asked {
+            entity,
+            question,
+            standing: Standing::AfterRound,
+            answer: None,
+        })
     }
 
     /// The questions that have yet to be answered, each with its entity, as for
     /// [concealing](crate::Referee::conceal) what they hold.
     pub fn questions_mut(&mut self) -> impl Iterator<Item = (EntityId, &mut R::Question)> {
-        self.view.battle.asked_mut().iter_mut().map(|asked| (asked.entity, &mut asked.question))
+        self.inner.battle.asked_mut().iter_mut().map(|asked| (asked.entity, &mut asked.question))
     }
 
-    fn put(&mut self, asked: Asked<R>) -> bool {
-        // With nothing listed, Pass would always be legal. Only an empty list has no size.
+    fn queue_question(&mut self, asked: Asked<R>) -> bool {
+        // With nothing listed, Pass would always be legal. The default `candidates` returns an empty iterator,
+        // which is told by its having no size.
         const {
             assert!(
                 size_of_output(&|(user, battle)| R::Skill::candidates(user, battle)) != 0,
@@ -255,11 +261,11 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
         if !self.entity(asked.entity).is_some_and(|one| one.is_up() || one.summoner().is_none()) {
             return false;
         } else if self.asked().len() >= MAX_QUESTIONS {
-            self.view.record(Event::LimitReached { limit: Limit::Questions });
+            self.inner.record(Event::LimitReached { limit: Limit::Questions });
             return false;
         }
-        self.view.pending.stir();
-        self.view.battle.questions.get_mut().map(|questions| questions.list.push(asked)).is_some()
+        self.inner.pending.mark_turn_has_more();
+        self.inner.battle.questions.get_mut().map(|questions| questions.list.push(asked)).is_some()
     }
 }
 

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::{
     battle::{
         Event, Limit, Sink,
-        change::{BattleMut, Call, Ctx, Hearers, INLINE_REACTIONS, Reaction},
+        change::{BattleMut, Ctx, Hearers, INLINE_REACTIONS, Occasion, Reaction},
         hooks::{OnCrossed, OnEvent, OnStart},
         rules::Rules,
         state::{Battle, Side, Wants},
@@ -20,7 +20,7 @@ type HeldBack<R> = SmallVec<[(u32, Reaction<R>); INLINE_REACTIONS]>;
 
 /// One run through the queue.
 pub(super) struct Chain<'a, R: Rules> {
-    /// How many reactions it began with. Everyone hears of those.
+    /// How many reactions it began with. Those run even in an endless chain.
     direct: usize,
     /// The hooks that it may still call for starts and thresholds, and in an endless chain for events.
     budget: usize,
@@ -77,8 +77,8 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         while let Some((at, reaction)) = self.pending.next_reaction() {
             match *reaction {
                 Reaction::Hear(wanted, event) => self.hear(at, &event, wanted, chain),
-                Reaction::Listed(members, event) if Battle::<R>::HAS_LIST => {
-                    self.hear_in_list(at, members, Wants::EVENTS, &event, chain)
+                Reaction::Directors(members, event) if Battle::<R>::HAS_DIRECTORS => {
+                    self.hear_as_directors(at, members, Wants::EVENTS, &event, chain)
                 }
                 Reaction::Threshold => self.rarely().fire_thresholds(at, chain),
                 other => self.rarely().run_other(at, &other, chain),
@@ -93,7 +93,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         match *reaction {
             Reaction::Echo(side, hearers) => self.echo(at, side, hearers, chain),
             Reaction::Start => self.start_late(at, chain),
-            Reaction::Mark(..) if self.battle.roster[at].awaits_controller() => {
+            Reaction::OldWants(..) if self.battle.roster[at].awaits_controller() => {
                 chain.hold_back(at, *reaction)
             }
             _ => {}
@@ -102,14 +102,14 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
 
     #[inline(never)]
     fn start_late(&mut self, at: usize, chain: &mut Chain<'_, R>) {
-        self.battle.roster.keep_promise(at);
+        self.battle.roster.give_promised_controller(at);
         if self.battle.roster[at].awaits_controller() {
             chain.hold_back(at, Reaction::Start);
         } else if !self.battle.roster[at].is_up() {
             // It went before it could start, so it starts if it comes back.
             self.battle.roster[at].started = false;
         } else if chain.spend() {
-            self.hook(at, Call::Plain, OnStart);
+            self.hook(at, Occasion::Plain, OnStart);
             self.fire_thresholds(at, chain);
         }
     }
@@ -121,7 +121,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             return chain.hold_back(at, Reaction::Threshold);
         }
         while self.is_threshold_due(at) && chain.spend() {
-            self.hook(at, Call::Plain, OnCrossed);
+            self.hook(at, Occasion::Plain, OnCrossed);
         }
     }
 
@@ -129,7 +129,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     fn echo(&mut self, first: usize, side: Side, hearers: Hearers, chain: &mut Chain<'_, R>) {
         let (members, event) = match self.pending.echoed() {
             Some(Reaction::Hear(_, event)) => (None, event),
-            Some(Reaction::Listed(members, event)) if Battle::<R>::HAS_LIST => {
+            Some(Reaction::Directors(members, event)) if Battle::<R>::HAS_DIRECTORS => {
                 (Some(members), event)
             }
             _ => return,
@@ -140,7 +140,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
                 if chain.overdrawn && self.pending.is_endless_past(chain.direct) {
                     return;
                 } else if let Some(members) = members {
-                    self.hear_in_list(at, members, Wants::WATCHING, &event, chain);
+                    self.hear_as_directors(at, members, Wants::WATCHING, &event, chain);
                 } else {
                     let wanted = Wants::event(kind, self.battle.roster[at].relation_to_side(side));
                     self.hear(at, &event, wanted, chain);
@@ -156,8 +156,8 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         if is_down && !event.is_fall_of(listener.id()) {
             return rare();
         }
-        let call = Call::React { event, wanted: Some(wanted), is_down };
-        if self.may_react(chain) && self.hook(at, call, OnEvent(event)).is_none() {
+        let occasion = Occasion::React { event, wanted: Some(wanted), is_down };
+        if self.may_react(chain) && self.hook(at, occasion, OnEvent(event)).is_none() {
             chain.hold_back(at, Reaction::Hear(wanted, *event));
         }
     }
@@ -188,7 +188,7 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
     /// ```
     #[inline]
     pub fn settle(&mut self) {
-        if self.view.pending.begin_settling() {
+        if self.inner.pending.begin_settling() {
             self.interruptibly(BattleMut::settle);
         }
     }

@@ -3,7 +3,7 @@
 use super::BattleEngine;
 use crate::{
     battle::{
-        change::{BattleMut, Call},
+        change::{BattleMut, Occasion},
         hooks::{Choice, OnPlan},
         order::{Planner, TurnOrder},
         referee::Referee,
@@ -28,7 +28,7 @@ impl<R: Rules> BattleEngine<R> {
     /// Guide: [Search](crate::guide::search), and [Network play](crate::guide::network).
     #[must_use]
     pub fn view(&self, side: Side, seed: u64) -> Self {
-        // Keeps its rolls apart from those of a battle with the same seed.
+        // Keeps its rolls apart from those of a battle with the same seed. It spells "view____".
         const APART: u64 = 0x7669_6577_5f5f_5f5f;
         let mut view = self.clone();
         view.battle.viewer = Some(side);
@@ -48,27 +48,27 @@ impl<R: Rules> BattleEngine<R> {
     #[cold]
     fn conceal(&mut self, viewer: Side) {
         self.battle.hide_choices(viewer, false);
-        let conceal = |view: &mut BattleMut<'_, R, ()>| {
-            view.with_scene(Call::Plain, |scene| R::Referee::conceal(viewer, scene));
-            view.pending.clear_reactions();
+        let conceal = |this: &mut BattleMut<'_, R, ()>| {
+            this.with_scene(Occasion::Plain, |scene| R::Referee::conceal(viewer, scene));
+            this.pending.clear_reactions();
         };
-        self.change_from_outside(&mut (), |view| {
-            match view.battle.clock.lifecycle {
+        self.change_from_outside(&mut (), |this| {
+            match this.battle.clock.lifecycle {
                 Lifecycle::Over(Outcome::Panicked) => {}
                 // A start hook may deal from a secret pile, so that is concealed first.
-                Lifecycle::NotStarted => view.start_battle(conceal),
+                Lifecycle::NotStarted => this.start_battle(conceal),
                 Lifecycle::Over(outcome) => {
-                    R::__Order::open(view.battle);
-                    conceal(view);
-                    view.clear_departed();
-                    view.battle.end(outcome);
+                    R::__Order::open(this.battle);
+                    conceal(this);
+                    this.clear_departed();
+                    this.battle.end(outcome);
                 }
                 Lifecycle::Running | Lifecycle::Prompt | Lifecycle::Planning => {
-                    conceal(view);
-                    _ = view.end_step_between_turns(0);
+                    conceal(this);
+                    _ = this.end_step_between_turns(0);
                 }
             }
-            view.carry_on();
+            this.resume_play();
         });
     }
 }
@@ -109,7 +109,7 @@ impl<R: Rules> Battle<R> {
         if !everyone.clone().any(|at| self.entry(at).planned_by == Some(Planner::Hidden)) {
             return;
         }
-        self.imagine(|real, copy| {
+        self.with_copy(|real, copy| {
             // Controllers plan between turns, and before any player.
             copy.battle.clock.turn = None;
             for at in
@@ -121,8 +121,9 @@ impl<R: Rules> Battle<R> {
                 if real.entry(at).planned_by == Some(Planner::Hidden) {
                     let planner = &copy.battle.roster[at];
                     let can_plan = planner.is_up() && planner.can_plan();
-                    let plan =
-                        can_plan.then(|| copy.hook(at, Call::Plain, OnPlan)?.action()).flatten();
+                    let plan = can_plan
+                        .then(|| copy.hook(at, Occasion::Plain, OnPlan)?.action())
+                        .flatten();
                     real.set_plan(at, Some(Planner::Controller), plan);
                     copy.battle.set_plan(at, Some(Planner::Controller), plan);
                 }
@@ -133,7 +134,7 @@ impl<R: Rules> Battle<R> {
     /// Asks again the controllers whose answers are hidden.
     #[cold]
     pub(super) fn guess_answers(&mut self) {
-        self.imagine(|real, copy| {
+        self.with_copy(|real, copy| {
             for asked in
                 real.asked_mut().iter_mut().filter(|asked| asked.standing == Standing::Hidden)
             {
@@ -146,7 +147,7 @@ impl<R: Rules> Battle<R> {
 
     /// Lends `guess` this battle, and a copy that draws on its dice. The hooks that made the hidden choices
     /// have already run once, so they run on the copy, and what else they change does not count twice.
-    fn imagine(&mut self, guess: impl FnOnce(&mut Self, &mut BattleMut<'_, R, ()>)) {
+    fn with_copy(&mut self, guess: impl FnOnce(&mut Self, &mut BattleMut<'_, R, ()>)) {
         let mut copy = self.copy();
         copy.dice = self.dice.clone();
         copy.change(&mut (), |copy| guess(self, copy));

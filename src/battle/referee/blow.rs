@@ -21,9 +21,9 @@ use crate::{
     ratio::Ratio,
 };
 
-/// A strike, and between whom.
+/// A blow that is about to be struck: by whom, at whom, and of what kind.
 #[derive(Clone, Copy)]
-pub(crate) struct Aim {
+pub(crate) struct Attempt {
     pub from: usize,
     pub at: usize,
     pub kind: HitKind,
@@ -31,8 +31,8 @@ pub(crate) struct Aim {
     pub can_be_covered: bool,
 }
 
-/// The attacker's part: the spread, and stage 1. The dice are apart from the battle, so that a
-/// preview can bring its own.
+/// The attacker's part: the spread, and stage 1. It takes the dice apart from the battle, so
+/// that a preview can bring its own.
 #[inline(always)]
 pub(crate) fn launch<R: Rules>(
     attacker: &Entity<R>,
@@ -59,8 +59,8 @@ pub(crate) struct Course<'a, R: Rules> {
 impl<R: Rules> Battle<R> {
     /// The course of `strike`, whose power has come to `attack` at its launch.
     #[inline(always)]
-    pub(crate) fn course(&self, aim: Aim, strike: Strike, attack: u32) -> Course<'_, R> {
-        let Aim { from, at: mut taker, kind, can_be_covered } = aim;
+    pub(crate) fn course(&self, attempt: Attempt, strike: Strike, attack: u32) -> Course<'_, R> {
+        let Attempt { from, at: mut taker, kind, can_be_covered } = attempt;
         let (attacker, target) = (&self.roster[from], &self.roster[taker]);
         let mut blow = Blow { battle: self, attacker, target, kind, strike, attack };
         if can_be_covered
@@ -115,7 +115,7 @@ impl<R: Rules> Blow<'_, R> {
 
     /// The hit that `formula` gives, on copies of the target's statuses and HP.
     #[inline]
-    pub(crate) fn rehearse(&self, hit: Hit<Multiplied>, formula: (u32, Tags)) -> DamageEvent {
+    pub(crate) fn on_copy(&self, hit: Hit<Multiplied>, formula: (u32, Tags)) -> DamageEvent {
         let route = Route::of_strike(self.attacker.id(), self.target.id());
         receive(hit, formula, route, &mut { self.target.effects }, &mut { self.target.hp }).damage
     }

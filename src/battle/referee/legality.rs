@@ -1,4 +1,6 @@
 //! What an entity may do, and to whom.
+//!
+//! The checks are forced inline: a caller usually knows the kind of action, and all but that one's check fold away.
 
 use core::convert::Infallible;
 
@@ -39,8 +41,8 @@ impl<R: Rules> Battle<R> {
         !R::Referee::__IS_STOCK && self.rulings.is_in(Ruling::Allows)
     }
 
-    /// `check` under the referee `J`. Only a game's own question can come from inside a ruling, so the
-    /// library's need not test for that.
+    /// `check` under the referee `J`. Only a game's code can call `check` from inside a ruling,
+    /// so the library calls this directly and skips that test.
     #[inline(always)]
     pub(crate) fn check_by<J: Referee<R>>(
         &self,
@@ -103,7 +105,7 @@ impl<R: Rules> Battle<R> {
 
     /// `check`, for the entity `at` on `side`, which is about to act. Only a prompt can refuse a pass.
     #[inline(always)]
-    pub(crate) fn allow(
+    pub(crate) fn check_action(
         &self,
         at: usize,
         side: Side,
@@ -160,7 +162,7 @@ impl<R: Rules> Battle<R> {
     /// What the entity `at` does for `plan`, now that its turn has come. `None` if it must pass.
     pub(crate) fn legal_plan(&self, at: usize, plan: Action<R>) -> Option<Legal<R>> {
         let user = &self.roster[at];
-        let legal = |action| self.allow(at, user.side(), action).ok();
+        let legal = |action| self.check_action(at, user.side(), action).ok();
         let default_attack = || match (plan, self.default_action(at, user.side())) {
             (Action::Attack(_), attack @ Legal::Attack { .. }) => Some(attack),
             _ => None,
@@ -209,6 +211,19 @@ impl<R: Rules> Battle<R> {
             self.next_attackable(attacker, None)
         };
         target.map(|at| &self.roster[at])
+    }
+
+    /// Whether `attacker` may Attack `target` in a turn: it is targetable, and the referee
+    /// [allows](Referee::allows) it. Unlike [`check`](Self::check), it does not mind an open question.
+    #[inline]
+    pub fn may_attack(&self, attacker: &Entity<R>, target: &Entity<R>) -> bool {
+        let (attack, usual) = (Action::Attack(target.id()), attacker.opposes(target));
+        target.is_targetable()
+            && if self.is_in_allows() {
+                usual
+            } else {
+                self.allows::<R::Referee>(attacker, attack, usual)
+            }
     }
 
     /// Checks a target for a hostile skill of `user`. It goes by side, whatever the referee allows.

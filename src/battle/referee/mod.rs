@@ -1,13 +1,15 @@
-//! A game's own say in hits, statuses and actions.
+//! What the rules decide: what a blow comes to, and what is legal. This layer only reads the battle.
+//!
+//! This file has the game's own say in that.
 
 mod blow;
 mod legality;
 mod preview;
 
 pub(crate) use self::{
-    blow::{Aim, launch},
+    blow::{Attempt, launch},
     legality::{Legal, RefusalOf},
-    preview::{End, Seen},
+    preview::{PreviewedBlow, PreviewedHit},
 };
 pub use self::{
     legality::{Refusal, TargetError},

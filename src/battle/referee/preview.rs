@@ -2,7 +2,7 @@
 
 use core::cmp;
 
-use super::{Aim, Blow, blow::Course, launch};
+use super::{Attempt, Blow, blow::Course, launch};
 use crate::{
     battle::{
         rules::Rules,
@@ -59,7 +59,7 @@ impl<R: Rules> Battle<R> {
         target: EntityId,
         strike: impl Into<Strike>,
     ) -> Option<Preview> {
-        self.look(self.roster.find_up(attacker)?, target, strike.into(), true)
+        self.preview_blow(self.roster.find_up(attacker)?, target, strike.into(), true)
             .map(|seen| seen.preview)
     }
 
@@ -71,34 +71,35 @@ impl<R: Rules> Battle<R> {
         target: EntityId,
         strike: impl Into<Strike>,
     ) -> Option<Preview> {
-        self.look(self.roster.find_up(attacker)?, target, strike.into(), false)
+        self.preview_blow(self.roster.find_up(attacker)?, target, strike.into(), false)
             .map(|seen| seen.preview)
     }
 
-    pub(crate) fn look(
+    pub(crate) fn preview_blow(
         &self,
         from: usize,
         target: EntityId,
         strike: Strike,
         can_be_covered: bool,
-    ) -> Option<Seen> {
+    ) -> Option<PreviewedBlow> {
         let at = self.roster.find_up(target)?;
-        let aim = Aim { from, at, kind: HitKind::Strike, can_be_covered };
+        let attempt = Attempt { from, at, kind: HitKind::Strike, can_be_covered };
         let (attacker, spread) = (&self.roster[from], self.settings.spread);
         let luck = |luck| if self.dice.is_fixed() { self.dice.clone() } else { Dice::new(luck) };
         let [weakest, strongest] = [Luck::Low, Luck::High]
-            .map(|end| launch(attacker, aim.kind, strike, spread, &mut luck(end)));
+            .map(|end| launch(attacker, attempt.kind, strike, spread, &mut luck(end)));
         let attack = strongest.attack();
-        let course @ Course { blow, taker, deflected } = self.course(aim, strike, attack);
+        let course @ Course { blow, taker, deflected } = self.course(attempt, strike, attack);
         let target = blow.target.id();
         if course.is_stopped() {
-            let [low, high] = [weakest, strongest]
-                .map(|hit| DamageEvent::begin(aim.kind, Strike { power: hit.attack(), ..strike }));
+            let [low, high] = [weakest, strongest].map(|hit| {
+                DamageEvent::begin(attempt.kind, Strike { power: hit.attack(), ..strike })
+            });
             let preview = Preview { low, high, accuracy: Ratio::ZERO, target, deflected };
-            return Some(Seen { preview, from, taker, ends: None });
+            return Some(PreviewedBlow { preview, from, taker, ends: None });
         }
 
-        let mut ends: Option<[End; 2]> = None;
+        let mut ends: Option<[PreviewedHit; 2]> = None;
         for launched in [Some(weakest).filter(|hit| hit.attack() != attack), Some(strongest)]
             .into_iter()
             .flatten()
@@ -106,7 +107,7 @@ impl<R: Rules> Battle<R> {
             let blow = Blow { attack: launched.attack(), ..blow };
             let mut try_rolls = |dice: &mut Dice| {
                 let formula = blow.formula(&mut Rolls(dice));
-                let end = End { hit: blow.rehearse(launched.copy(), formula), formula };
+                let end = PreviewedHit { hit: blow.on_copy(launched.copy(), formula), formula };
                 let [low, high] = ends.unwrap_or([end; 2]);
                 ends = Some([cmp::min_by_key(low, end, harm), cmp::max_by_key(high, end, harm)]);
             };
@@ -118,29 +119,29 @@ impl<R: Rules> Battle<R> {
         }
         let [low, high] = ends?.map(|end| end.hit);
         let preview = Preview { low, high, accuracy: blow.accuracy(), target, deflected };
-        Some(Seen { preview, from, taker, ends })
+        Some(PreviewedBlow { preview, from, taker, ends })
     }
 }
 
 /// A preview, with what it takes to deal either end of it.
-pub(crate) struct Seen {
+pub(crate) struct PreviewedBlow {
     pub preview: Preview,
     pub from: usize,
     /// Who stands in the blow's way, and may turn it aside.
     pub taker: usize,
     /// The low and the high one, unless the blow is stopped.
-    pub ends: Option<[End; 2]>,
+    pub ends: Option<[PreviewedHit; 2]>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct End {
+pub(crate) struct PreviewedHit {
     pub hit: DamageEvent,
     /// What the formula gave for it.
     pub formula: (u32, Tags),
 }
 
-/// What orders two hits.
-fn harm(End { hit, .. }: &End) -> (u32, u32, u32) {
+/// The key by which one hit is worse than another.
+fn harm(PreviewedHit { hit, .. }: &PreviewedHit) -> (u32, u32, u32) {
     (hit.lost, hit.damage, hit.attack)
 }
 
@@ -194,14 +195,14 @@ impl<R: Rules> Battle<R> {
         limit: u32,
     ) -> Option<Odds<StrikeResult>> {
         let (from, at) = (self.roster.find_up(attacker)?, self.roster.find_up(target)?);
-        let aim = Aim { from, at, kind: HitKind::Strike, can_be_covered: true };
+        let attempt = Attempt { from, at, kind: HitKind::Strike, can_be_covered: true };
         let (attacker, strike) = (&self.roster[from], strike.into());
         Some(Odds::find(limit, |dice| {
-            let launched = launch(attacker, aim.kind, strike, self.settings.spread, dice);
+            let launched = launch(attacker, attempt.kind, strike, self.settings.spread, dice);
             let course @ Course { blow, deflected, .. } =
-                self.course(aim, strike, launched.attack());
+                self.course(attempt, strike, launched.attack());
             let formula = course.roll_damage(&mut Rolls(dice));
-            let hit = formula.map(|formula| blow.rehearse(launched, formula));
+            let hit = formula.map(|formula| blow.on_copy(launched, formula));
             let fells = hit.is_some_and(|hit| hit.lost == blow.target.hp);
             StrikeResult { target: blow.target.id(), hit, fells, deflected }
         }))

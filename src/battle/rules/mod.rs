@@ -1,4 +1,4 @@
-//! The one type parameter that bundles a game's types.
+//! The one type parameter that bundles a game's types, and the checks of its old names.
 
 mod declare;
 
@@ -6,7 +6,7 @@ use core::fmt::{Debug, Display};
 
 use crate::{
     battle::{
-        hooks::{Hook, Loan},
+        hooks::{Hook, HookCall},
         order::Schedule,
         referee::Referee,
         state::{MaybeQuestions, Wants},
@@ -30,7 +30,8 @@ pub(super) use super::{
 pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// The statuses that an entity can hold.
     type Effects: Stack<Slots = Self::Slots>;
-    // The statuses without their roles, so that one in the wrong slot is not an error for each `Has`.
+    // The statuses, unchecked for their roles. `Has` goes by this and not by `Effects`, or one status in the
+    // wrong slot would be an error for every status.
     #[doc(hidden)]
     type Slots: Slot;
     /// An enum of the game's controllers.
@@ -74,9 +75,9 @@ pub trait Rules: Declared + Copy + Debug + Default + PartialEq + Send + Sync + '
     #[doc(hidden)]
     type __Questions: MaybeQuestions<Self>;
 
-    // Runs the hook on the variant that the loan's entity holds.
+    // Matches on the entity's controller, and runs the hook on that variant.
     #[doc(hidden)]
-    fn __dispatch<H: Hook<Self>>(loan: Loan<'_, Self>, hook: H) -> Option<H::Output>;
+    fn __dispatch<H: Hook<Self>>(call: HookCall<'_, Self>, hook: H) -> Option<H::Output>;
     // `clone_from`, which a derived `Clone` does not pass on to the variant.
     #[doc(hidden)]
     fn __overwrite(controller: &mut Self::Controller, source: &Self::Controller);
@@ -93,7 +94,7 @@ pub trait Has<X: Status>: Rules {
     const KEY: Key<Self::Slots, X>;
 }
 
-/// Marks the work of `rules!`, so that `Rules` can gain items.
+/// Only `rules!` implements this. It keeps games from writing `Rules` by hand, so that it can gain items.
 #[doc(hidden)]
 pub trait Declared {}
 
@@ -132,13 +133,13 @@ pub const fn check_renames<R: Rules>() {
 
 /// Whether `name`, or one that it has had since, is among `names`.
 const fn leads_to<R: Rules>(names: &[&str], mut name: &str) -> bool {
-    let (mut steps, count) = (0, R::RENAMED.len());
-    while steps < count * count && !has(names, name) {
-        let (old, new) = R::RENAMED[steps % count];
+    let (mut tries, count) = (0, R::RENAMED.len());
+    while tries < count * count && !has(names, name) {
+        let (old, new) = R::RENAMED[tries % count];
         if same(old.as_bytes(), name.as_bytes()) {
             name = new;
         }
-        steps += 1;
+        tries += 1;
     }
     has(names, name)
 }
@@ -148,7 +149,7 @@ const fn has(names: &[&str], name: &str) -> bool {
 }
 
 #[cfg(feature = "serde")]
-impl<R: Rules> crate::effects::Named for R {
+impl<R: Rules> crate::effects::HasRenames for R {
     type Stack = R::Effects;
     const RENAMES: crate::codec::cbor::Renames =
         crate::codec::cbor::Renames { renamed: R::RENAMED, retired: R::RETIRED };

@@ -50,8 +50,8 @@ mod form {
 
     use super::{AnyStatus, Rules};
     use crate::{
-        codec::cbor::brief,
-        effects::{Named, StoredStack, read_single, status_named, write_single},
+        codec::cbor::excerpt,
+        effects::{HasRenames, StoredStack, read_single, status_named, write_single},
     };
 
     impl<R: Rules<Effects: StoredStack>> Serialize for AnyStatus<R> {
@@ -62,7 +62,7 @@ mod form {
 
     impl<'de, R: Rules<Effects: StoredStack>> Deserialize<'de> for AnyStatus<R> {
         fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-            let place = |name: &str| status_named::<R::Effects>(name, <R as Named>::RENAMES);
+            let place = |name: &str| status_named::<R::Effects>(name, <R as HasRenames>::RENAMES);
             let (name, stack) = read_single("status", place, from)?;
             stack.map(|stack| Self { stack }).ok_or_else(|| match place(&name) {
                 Some(_) => Error::custom(format_args!(
@@ -70,7 +70,7 @@ mod form {
                 )),
                 None => Error::custom(format_args!(
                     "unknown status `{}`, expected one of {:?}",
-                    brief(name),
+                    excerpt(name),
                     Self::NAMES
                 )),
             })

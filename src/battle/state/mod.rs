@@ -1,4 +1,4 @@
-//! What a battle is. Each cache is private to the file that keeps it, and `audit` checks them all.
+//! What a battle is. Each cache is private to the file that keeps it, and `Battle::audit` checks them all.
 
 mod action;
 mod any_status;
@@ -6,7 +6,7 @@ mod battle;
 mod claims;
 mod clock;
 mod id;
-mod list;
+mod inline_list;
 mod listens;
 mod questions;
 mod roster;
@@ -30,7 +30,7 @@ pub(crate) use self::{battle::Settings, clock::Clock};
 pub(crate) use self::{
     claims::{Claim, Claims, Mechanic},
     clock::{Lifecycle, Turn, TurnPart},
-    list::{INLINE, InlineList},
+    inline_list::{INLINE, InlineList},
     listens::{Kind, Whose},
     questions::{Asked, MaybeQuestions, Resume, Standing},
     roster::{Fired, Group, Roster},

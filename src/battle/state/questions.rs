@@ -203,7 +203,7 @@ impl<R: Rules> Battle<R> {
         self.questions.get().is_some_and(|it| !it.list.is_empty() && it.any_due(resume))
     }
 
-    /// Likewise, where it has stopped.
+    /// The same, for where play has stopped now.
     #[inline(always)]
     pub(crate) fn has_questions_due(&self) -> bool {
         self.has_questions_due_at(self.resume())

@@ -1,8 +1,9 @@
-//! Which of a game's rulings are in progress. A ruling may ask the battle a question that would call
-//! it again, and then gets the stock answer.
+//! Which of a game's rulings are in progress. A *ruling* is a method of its referee or its schedule. One may
+//! call a method of the battle that would call it again, and that inner call then gets the stock answer.
 //!
 //! A ruling has only `&Battle`, which threads may share, so with `std` the flags are each thread's.
-//! Without it there is nowhere to keep them but the battle.
+//! Without it there is nowhere to keep them but the battle. All is forced inline, so that around a ruling
+//! which calls nothing, setting and clearing the flag cancel out.
 
 use super::EntityId;
 
@@ -11,7 +12,7 @@ use core::cell::Cell;
 #[cfg(not(feature = "std"))]
 use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
-/// A method of a referee or a schedule that one of the battle's questions calls.
+/// A ruling that a method of the battle can call.
 #[derive(Clone, Copy)]
 pub(crate) enum Ruling {
     Cover,
@@ -95,7 +96,7 @@ impl Rulings {
         self.during(ruling, || (!is_nested).then(game))
     }
 
-    /// Likewise, for a caller that has ruled that out.
+    /// Runs the game's code for a ruling, whether or not that is in progress.
     #[inline(always)]
     pub fn during<T>(&self, ruling: Ruling, game: impl FnOnce() -> T) -> T {
         let was_in = self.is_in(ruling);
@@ -109,7 +110,7 @@ impl Rulings {
     }
 }
 
-/// It puts back what was there, so that all this compiles away around code that asks nothing.
+/// Puts a flag back as it was, when it is dropped.
 struct InProgress<'a> {
     rulings: &'a Rulings,
     ruling: Ruling,

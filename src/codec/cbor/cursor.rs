@@ -14,7 +14,7 @@ use cbor4ii::core::{
 
 use super::{
     Budget, Cause, FRACTION_TAG, Fault, RATIO_EXPONENT, SOME_TAG, TUPLE_STRUCT_TAG, TUPLE_TAG,
-    brief,
+    excerpt,
 };
 use crate::{limits::MAX_NESTING, ratio::Ratio};
 
@@ -342,7 +342,7 @@ impl<'de> Cursor<'de> {
                     if in_key { Some(Vec::new()) } else { inner.seek(rest)? }
                 {
                     let key = match key.item()? {
-                        Item::Text(text) if keyed => brief(text),
+                        Item::Text(text) if keyed => excerpt(text),
                         Item::Unsigned(number) if keyed => number.to_string(),
                         Item::Negative(number) if keyed => number.to_string(),
                         _ if keyed => format!("(entry {index})"),

@@ -36,7 +36,7 @@ impl Fault {
     #[cold]
     pub(super) fn renamed<'a>(dropped: &str, lacking: impl Iterator<Item = &'a str>) -> Self {
         let lacking: alloc::vec::Vec<_> = lacking.take(8).collect();
-        let (dropped, lacking) = (brief(dropped), lacking.join("` or `"));
+        let (dropped, lacking) = (excerpt(dropped), lacking.join("` or `"));
         serde::de::Error::custom(format_args!(
             "it has `{dropped}`, which nothing reads, and lacks `{lacking}`: declare a rename with \
              #[serde(alias = \"{dropped}\")], or a removal by listing \"{dropped}\" in `RETIRED` in \
@@ -58,11 +58,11 @@ impl serde::de::Error for Fault {
     }
 
     fn unknown_variant(variant: &str, expected: &'static [&'static str]) -> Self {
-        Self::custom(<serde::de::value::Error>::unknown_variant(&brief(variant), expected))
+        Self::custom(<serde::de::value::Error>::unknown_variant(&excerpt(variant), expected))
     }
 
     fn unknown_field(field: &str, expected: &'static [&'static str]) -> Self {
-        Self::custom(<serde::de::value::Error>::unknown_field(&brief(field), expected))
+        Self::custom(<serde::de::value::Error>::unknown_field(&excerpt(field), expected))
     }
 }
 
@@ -95,7 +95,7 @@ pub(super) mod fault_count {
 }
 
 /// A name from a file, cut to about a line for a message.
-pub(crate) fn brief(name: impl Display) -> String {
+pub(crate) fn excerpt(name: impl Display) -> String {
     shortened(name, 80)
 }
 

@@ -30,7 +30,7 @@ mod write_compound;
 pub(crate) use self::{
     cursor::{Cursor, Item, Segment},
     diff::difference,
-    fault::{ALLOCATION, Budget, Cause, Fault, brief, shortened},
+    fault::{ALLOCATION, Budget, Cause, Fault, excerpt, shortened},
     patches::{Renames, Reorder},
     read::{Reader, whole_float},
     write::{Purpose, Written, write},

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use serde::de::Error;
 
-use super::{Budget, Fault, brief, type_name::words};
+use super::{Budget, Fault, excerpt, type_name::words};
 
 /// A tuple whose members a patch has reordered.
 pub(crate) struct Reorder {
@@ -134,7 +134,7 @@ impl<'de> Matching<'de> {
     fn unclear(&self, name: &str) -> Fault {
         let short = |name| match words(name).join(" ") {
             words if words.is_empty() => "_".into(),
-            words => brief(words),
+            words => excerpt(words),
         };
         let stored: Vec<_> = self.stored.iter().map(|one| short(one.name)).collect();
         Fault::custom(format_args!(

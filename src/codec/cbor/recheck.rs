@@ -6,7 +6,7 @@ use alloc::{collections::BTreeMap, vec::Vec};
 use serde::de::Error;
 
 use super::{
-    Budget, Cause, Cursor, Fault, Item, Reader, Written, brief, cursor::Remaining, diff::digest,
+    Budget, Cause, Cursor, Fault, Item, Reader, Written, cursor::Remaining, diff::digest, excerpt,
     patches::Matching,
 };
 use crate::{codec::cbor::fault::fault_count, limits::MAX_NESTING};
@@ -240,7 +240,7 @@ impl<'a, 'de> Walk<'a, 'de> {
             let is_doubtful = buffer == Some(Reason::Buffer { is_doubtful: true });
             return check_fields(&dropped, &invented, is_doubtful);
         } else if keeps_all && dropped.len() > invented.len() {
-            let key = brief(text(first));
+            let key = excerpt(text(first));
             return Err(Fault::custom(format_args!(
                 "its type would drop an entry such as `{key}`, as a map does of two with equal keys: if that is \
                  meant, list the key in `RETIRED` in `rules!`"
@@ -293,7 +293,7 @@ fn check_fields(
         Some(lost) if is_doubtful => Err(Fault::custom(format_args!(
             "it has `{0}`, which nothing reads, perhaps because its `untagged` variant or flattened `Option` \
              no longer fits: if the field was removed, list \"{0}\" in `RETIRED` in `rules!`",
-            brief(lost)
+            excerpt(lost)
         ))),
         _ => Ok(()),
     }

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     Name, Rules,
     codec::{self, List, Pair, Version, at_most},
-    effects::{Layout, Named, status_named},
+    effects::{HasRenames, Layout, status_named},
     limits::MAX_STATUSES,
     save::{
         LoadError, Savable, SaveError,

@@ -13,7 +13,7 @@ use serde::{
 use super::SavedProgress;
 use crate::{
     Rules,
-    codec::{cbor::brief, expect},
+    codec::{cbor::excerpt, expect},
     stock::{
         Deed, Move,
         table::{Phase, Source, find},
@@ -248,7 +248,7 @@ impl Visitor<'_> for KeyOf {
             };
             E::custom(format_args!(
                 "unknown key `{}`. {hint}The keys here are `{}`",
-                brief(key),
+                excerpt(key),
                 shown.join("`, `")
             ))
         })

@@ -17,14 +17,15 @@
 use alloc::{sync::Arc, vec::Vec};
 use core::{ops::Deref, ptr};
 
+pub(crate) use self::play::TableProgress;
 #[cfg(feature = "serde")]
 pub(crate) use self::{
     compile::CompiledPhase,
     deeds::{NamedStatus, Own},
     errors::{find, find_renamed, is_like},
-    play::{Next, TableProgress},
+    play::Next,
 };
-use self::{compile::CompiledTable, play::TableProgress, row::Row};
+use self::{compile::CompiledTable, row::Row};
 pub use self::{
     deeds::{Amount, Deed, NoDeed, OwnDeed},
     moves::{Move, Target},

@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use super::{Amount, OwnDeed, Target};
 use crate::{
-    Action, AnyStatus, Battle, Caption, Ctx, Entity, EntityId, Intent, Lasts, Name, Polarity,
-    Presence, Ratio, Referee, Rules, StatusInfo, Strike, Tags, stock::Telegraph,
+    AnyStatus, Battle, Caption, Ctx, Entity, EntityId, Intent, Lasts, Name, Polarity, Presence,
+    Ratio, Rules, StatusInfo, Strike, Tags, stock::Telegraph,
 };
 
 /// A move that has been checked, with every default filled in.
@@ -151,12 +151,12 @@ pub(crate) enum CompiledDeed<R: Rules, D> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum StatusFilter {
     All(Polarity),
-    Named(&'static str),
+    HasRenames(&'static str),
 }
 
 impl StatusFilter {
     fn picks(self, status: &StatusInfo) -> bool {
-        self == Self::All(status.polarity) || self == Self::Named(status.name)
+        self == Self::All(status.polarity) || self == Self::HasRenames(status.name)
     }
 }
 
@@ -219,10 +219,9 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
         let me = ctx.me();
         let side = if target.is_friendly() { me.side() } else { me.side().opposite() };
         let is_picked = matches!(target, Target::Default | Target::Random | Target::Weakest);
-        let may_attack = move |other: &Entity<R>| {
-            other.is_targetable() && R::Referee::allows(me, Action::Attack(other.id()), ctx, true)
-        };
-        ctx.living(side).filter(move |other| (!is_picked || may_attack(other)) && self.suits(other))
+
+        ctx.living(side)
+            .filter(move |other| (!is_picked || ctx.may_attack(me, other)) && self.suits(other))
     }
 
     /// The one entity that it is aimed at, if it picks one.

@@ -191,6 +191,44 @@ fn what_rides_on_a_strike_goes_to_whoever_took_it() {
     assert!(["Wasp", "Sting", "`depth`"].iter().all(|part| error.contains(part)), "{error}");
 }
 
+/// Forbids attacking whom the stock rules would attack by default.
+struct SparesTheFirst;
+
+impl Referee<Sparing> for SparesTheFirst {
+    fn allows(
+        user: &Entity<Sparing>,
+        action: Action<Sparing>,
+        battle: &Battle<Sparing>,
+        usual: bool,
+    ) -> bool {
+        usual
+            && battle.default_target(user).is_none_or(|first| action != Action::Attack(first.id()))
+    }
+}
+
+rules! {
+    struct Sparing {
+        type Effects = Effects<(), (), ()>;
+        enum Wolf { Table(MoveTable<Sparing>) }
+        type Referee = SparesTheFirst;
+    }
+}
+
+#[test]
+fn a_table_picks_among_those_whom_the_engine_would_let_it_attack() {
+    let table = MoveTable::new([Move::new("Hunt").target(Target::Weakest).does(Deed::strike(1))]);
+    let heroes = [10, 20, 30].map(|hp| Spawn::new("Hero", Stats::new(hp, 1, 0, 9)));
+    let wolf = Spawn::new("Wolf", Stats::new(99, 0, 0, 1)).controller(table);
+    let mut battle = Setup::new(Sparing, heroes, [wolf]).start().unwrap();
+    battle.step(&mut ());
+
+    let wolf = battle.entity(D).unwrap();
+    assert_eq!(wolf.intent().unwrap().target, Some(B));
+    let allowed: Vec<bool> =
+        battle.entities().map(|other| battle.may_attack(wolf, other)).collect();
+    assert_eq!(allowed, [false, true, true, false]);
+}
+
 #[test]
 fn a_preview_allows_for_the_deeds_before_the_strike_and_for_what_will_have_ended() {
     let rage = |lasts| Deed::gain(Enrage, Ratio::percent(200), lasts);

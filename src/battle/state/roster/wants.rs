@@ -15,10 +15,10 @@ use crate::{
 
 impl<R: Rules> Battle<R> {
     // Behind a test of one of these, a game does not even compile what it does not use.
-    pub(crate) const HAS_LIST: bool = R::Director::__LEN != 0;
+    pub(crate) const HAS_DIRECTORS: bool = R::Director::__LEN != 0;
     pub(crate) const REACTING: u64 = R::Director::__STATUSES;
 
-    /// Walks the list. Mark `visit` as `inline(always)`, so that each member is a constant in it.
+    /// Walks `type Director`. Mark `visit` as `inline(always)`, so that each member is a constant in it.
     #[inline(always)]
     pub(crate) fn for_each_member(mut visit: impl FnMut(Member<R>)) {
         R::Director::__for_each(&mut visit);
@@ -26,7 +26,7 @@ impl<R: Rules> Battle<R> {
 
     /// All that the directors want, and those statuses that are in `mask`.
     #[inline]
-    pub(crate) fn list_wants(mask: u64) -> Wants {
+    pub(crate) fn directors_want(mask: u64) -> Wants {
         let mut wants = Wants::NOTHING;
         Self::for_each_member(
             #[inline(always)]
@@ -41,8 +41,8 @@ impl<R: Rules> Battle<R> {
 
     /// Whether a director, or a status in `mask`, wants any of `wanted`.
     #[inline(always)]
-    pub(crate) fn list_wants_any(mask: u64, wanted: Wants) -> bool {
-        Self::HAS_LIST && {
+    pub(crate) fn directors_want_any(mask: u64, wanted: Wants) -> bool {
+        Self::HAS_DIRECTORS && {
             let (director, statuses) = Self::wanted_by(wanted);
             director || mask & statuses != 0
         }
@@ -70,13 +70,13 @@ impl<R: Rules> Entity<R> {
     /// What its controller, its statuses and the directors want.
     #[inline(always)]
     pub(super) fn all_wants(&self) -> Wants {
-        self.wants.and(Battle::<R>::list_wants(self.effects.held()))
+        self.wants.and(Battle::<R>::directors_want(self.effects.held()))
     }
 
     /// Whether its statuses or a director have a part in the ends of its turn that are in `hooks`.
     #[inline(always)]
     pub(crate) fn needs_upkeep(&self, hooks: Wants) -> bool {
-        Battle::<R>::list_wants_any(self.effects.held(), hooks) || self.effects.needs_upkeep()
+        Battle::<R>::directors_want_any(self.effects.held(), hooks) || self.effects.needs_upkeep()
     }
 }
 
@@ -85,8 +85,8 @@ impl<R: Rules> Roster<R> {
     #[inline(always)]
     pub fn note_reacting(&mut self, at: usize, mask: u64) {
         if mask & Battle::<R>::REACTING != 0 {
-            self.totals.wants = self.totals.wants.and(Battle::<R>::list_wants(mask));
-            if Battle::<R>::list_wants_any(mask, Wants::WATCHING) {
+            self.totals.wants = self.totals.wants.and(Battle::<R>::directors_want(mask));
+            if Battle::<R>::directors_want_any(mask, Wants::WATCHING) {
                 self.regroup_watcher(at);
             }
         }
@@ -110,7 +110,7 @@ impl<R: Rules> Roster<R> {
 
     /// Gives an entity that is about to start the controller that it was promised, if it was.
     #[inline]
-    pub fn keep_promise(&mut self, at: usize) {
+    pub fn give_promised_controller(&mut self, at: usize) {
         if self[at].controller.is_none()
             && let Some((_, summoner)) = self[at].summoner().and_then(|id| self.locate(id))
             && let Some(copy) = summoner.controller.clone()

@@ -1,6 +1,6 @@
-//! The rules' list of directors and statuses that react, as the engine walks it.
+//! The members of `type Director`, as the engine walks them. Each is a director, or a status that reacts.
 //!
-//! A walk hands a closure each [`Member`] in turn. All of it is inlined, so a member is a constant: its
+//! A walk hands a closure each [`Member`] in turn. All of it is forced inline, so a member is a constant: its
 //! hook is called directly, and a member that has no such hook leaves no code.
 
 use core::marker::PhantomData;
@@ -18,7 +18,7 @@ use crate::{
 
 /// Which hook of a member to run.
 #[derive(Clone, Copy)]
-pub(crate) enum Cue<'a, R: Rules> {
+pub(crate) enum DirectorHook<'a, R: Rules> {
     Start,
     RoundStart,
     TurnStart,
@@ -27,7 +27,7 @@ pub(crate) enum Cue<'a, R: Rules> {
     Event(&'a Event<R>),
 }
 
-impl<R: Rules> Cue<'_, R> {
+impl<R: Rules> DirectorHook<'_, R> {
     /// What a member must want, to be called for it.
     #[inline(always)]
     pub fn wants(self) -> Wants {
@@ -55,7 +55,7 @@ pub struct Member<R: Rules> {
     /// The hooks that it has written, and the events that it hears. To a director, all are its own.
     pub(crate) wants: Wants,
     /// Runs a hook. The index is that of the bearer, or of the entity whose turn it is.
-    pub(crate) run: fn(&mut Scene<'_, R>, usize, Cue<'_, R>),
+    pub(crate) run: fn(&mut Scene<'_, R>, usize, DirectorHook<'_, R>),
 }
 
 impl<R: Rules> Member<R> {
@@ -101,31 +101,41 @@ impl<R: Rules> Member<R> {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn run_director<R: Rules, D: Director<R>>(scene: &mut Scene<'_, R>, at: usize, cue: Cue<'_, R>) {
-    match cue {
-        Cue::Start => _ = D::start(scene),
-        Cue::RoundStart => _ = D::round_start(scene),
-        Cue::TurnStart => scene.act_as(at, |ctx| _ = D::turn_start(ctx)),
-        Cue::TurnEnd => scene.act_as(at, |ctx| _ = D::turn_end(ctx)),
-        Cue::RoundEnd => _ = D::round_end(scene),
-        Cue::Event(event) => _ = D::react(scene, event),
+fn run_director<R: Rules, D: Director<R>>(
+    scene: &mut Scene<'_, R>,
+    at: usize,
+    hook: DirectorHook<'_, R>,
+) {
+    match hook {
+        DirectorHook::Start => _ = D::start(scene),
+        DirectorHook::RoundStart => _ = D::round_start(scene),
+        DirectorHook::TurnStart => scene.act_as(at, |ctx| _ = D::turn_start(ctx)),
+        DirectorHook::TurnEnd => scene.act_as(at, |ctx| _ = D::turn_end(ctx)),
+        DirectorHook::RoundEnd => _ = D::round_end(scene),
+        DirectorHook::Event(event) => _ = D::react(scene, event),
     }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn run_status<R: Has<X>, X: Reacts<R>>(scene: &mut Scene<'_, R>, at: usize, cue: Cue<'_, R>) {
+fn run_status<R: Has<X>, X: Reacts<R>>(
+    scene: &mut Scene<'_, R>,
+    at: usize,
+    hook: DirectorHook<'_, R>,
+) {
     let key = <R as Has<X>>::KEY;
-    let state = match cue {
-        Cue::Event(_) => scene.stack_that_hears(at, key.bit).map(|stack| key.last_state(stack)),
+    let state = match hook {
+        DirectorHook::Event(_) => {
+            scene.stack_that_hears(at, key.bit).map(|stack| key.last_state(stack))
+        }
         _ => key.get(&scene.roster[at].effects),
     };
     let Some(state) = state else { return };
-    scene.act_as(at, |ctx| match cue {
-        Cue::Start | Cue::RoundStart => {}
-        Cue::TurnStart => _ = X::on_turn_start(state, ctx),
-        Cue::TurnEnd => _ = X::on_turn_end(state, ctx),
-        Cue::RoundEnd => _ = X::on_round_end(state, ctx),
-        Cue::Event(event) => _ = <X as Reacts<R>>::react(state, ctx, event),
+    scene.act_as(at, |ctx| match hook {
+        DirectorHook::Start | DirectorHook::RoundStart => {}
+        DirectorHook::TurnStart => _ = X::on_turn_start(state, ctx),
+        DirectorHook::TurnEnd => _ = X::on_turn_end(state, ctx),
+        DirectorHook::RoundEnd => _ = X::on_round_end(state, ctx),
+        DirectorHook::Event(event) => _ = <X as Reacts<R>>::react(state, ctx, event),
     });
 }
 

@@ -11,7 +11,7 @@ use arrayvec::ArrayVec;
 
 use crate::hint::rare;
 
-/// How many entities a battle holds without allocating.
+/// How many entities a battle holds without allocating: four a side. More would slow every setup and clone.
 pub(crate) const INLINE: usize = 8;
 
 /// Its items are all in one of two lists, and the other is empty.

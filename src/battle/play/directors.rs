@@ -1,4 +1,6 @@
-//! Running the rules' list of directors and statuses that react.
+//! Running the directors, and the statuses that react.
+//!
+//! Each walk and its closure are forced inline, so that a member is a constant in it.
 
 use core::{cmp::Reverse, ops::ControlFlow::Continue};
 
@@ -8,8 +10,8 @@ use super::{reactions::Chain, step::Flow};
 use crate::{
     battle::{
         Event, Sink,
-        change::{BattleMut, Call, Members},
-        hooks::{Cue, Member},
+        change::{BattleMut, Members, Occasion},
+        hooks::{DirectorHook, Member},
         referee::Referee,
         rules::Rules,
         state::{Battle, EntityId, INLINE, Wants},
@@ -20,18 +22,18 @@ use crate::{
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// Runs a hook that is in no one's turn, as a step for each director and each bearer of a status.
     #[inline(always)]
-    pub(super) fn run_directors(&mut self, cue: Cue<'_, R>) -> Flow {
+    pub(super) fn run_directors(&mut self, hook: DirectorHook<'_, R>) -> Flow {
         let mut flow = Continue(());
         Battle::<R>::for_each_member(
             #[inline(always)]
             |member| {
-                if !member.wants.any_of(cue.wants()) || flow.is_break() {
+                if !member.wants.any_of(hook.wants()) || flow.is_break() {
                     return;
                 }
                 flow = if member.bit == 0 {
-                    self.run_member(&member, 0, cue);
+                    self.run_member(&member, 0, hook);
                     // At the battle's start, the outcome waits for the controllers' start hooks.
-                    if let Cue::Start = cue {
+                    if let DirectorHook::Start = hook {
                         self.end_start_step(0);
                         return;
                     }
@@ -39,7 +41,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
                 } else {
                     self.bearers_in_order(member.bit).into_iter().try_for_each(|(_, id)| {
                         let Some(at) = self.battle.roster.find_up(id) else { return Continue(()) };
-                        self.run_member(&member, at, cue);
+                        self.run_member(&member, at, hook);
                         self.end_step_between_turns(at)
                     })
                 };
@@ -50,16 +52,20 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
 
     /// Runs a hook of the turn of the entity `at`, as a step for each director and each status that it holds.
     #[inline(always)]
-    pub(super) fn run_directors_in_turn(&mut self, at: usize, cue: Cue<'_, R>) -> Flow<usize> {
+    pub(super) fn run_directors_in_turn(
+        &mut self,
+        at: usize,
+        hook: DirectorHook<'_, R>,
+    ) -> Flow<usize> {
         let mut flow = Continue(at);
         Battle::<R>::for_each_member(
             #[inline(always)]
             |member| {
-                if member.wants.any_of(cue.wants())
+                if member.wants.any_of(hook.wants())
                     && let Continue(at) = flow
                     && member.is_among(self.battle.roster[at].effects.held())
                 {
-                    self.run_member(&member, at, cue);
+                    self.run_member(&member, at, hook);
                     flow = self.end_step(at);
                 }
             },
@@ -86,7 +92,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// Hands `event` to `members`. The statuses among them are those of the entity `at`. Only
     /// those that want any of `wanted` can be among them, so only their hooks are compiled here.
     #[inline(always)]
-    pub(super) fn hear_in_list(
+    pub(super) fn hear_as_directors(
         &mut self,
         at: usize,
         members: Members,
@@ -99,7 +105,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             #[inline(always)]
             |member| {
                 if member.wants.any_of(wanted) && members.has::<R>(place) && self.may_react(chain) {
-                    self.run_member(&member, at, Cue::Event(event));
+                    self.run_member(&member, at, DirectorHook::Event(event));
                 }
                 place += 1;
             },
@@ -107,15 +113,15 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     }
 
     #[inline]
-    fn run_member(&mut self, member: &Member<R>, at: usize, cue: Cue<'_, R>) {
-        let call = match cue {
-            Cue::Event(event) => Call::React { event, wanted: None, is_down: false },
-            _ => Call::Plain,
+    fn run_member(&mut self, member: &Member<R>, at: usize, hook: DirectorHook<'_, R>) {
+        let occasion = match hook {
+            DirectorHook::Event(event) => Occasion::React { event, wanted: None, is_down: false },
+            _ => Occasion::Plain,
         };
         self.with_scene(
-            call,
+            occasion,
             #[inline(always)]
-            |scene| (member.run)(scene, at, cue),
+            |scene| (member.run)(scene, at, hook),
         );
     }
 }
