@@ -47,7 +47,6 @@ impl<R: Rules> Schedule<R> for Timeline {
     const TICKS: u32 = 1_000;
     const NAME: &'static str = "Timeline";
 
-    #[inline]
     fn due(entity: &Entity<R>, when: When<R>, _: &Battle<R>) -> Option<Due> {
         let cost = match when {
             When::Entered => Ratio::ONE,
@@ -93,7 +92,6 @@ impl<R: Rules> Schedule<R> for Planned {
     const NAME: &'static str = "Planned";
     const PLANS: Plans = Plans::EachRound;
 
-    #[inline]
     fn due(_: &Entity<R>, when: When<R>, _: &Battle<R>) -> Option<Due> {
         match when {
             When::Round(_) => Some(Due::NEXT),

@@ -86,7 +86,6 @@ macro_rules! events {
 
         impl<R: Rules> Event<R> {
             /// Whom the event is about. For a hit, that is its target.
-            #[inline]
             pub fn entity(&self) -> Option<EntityId> {
                 match *self {
                     $(Self::$variant { entity, .. })|* => Some(entity),
@@ -294,13 +293,11 @@ impl<R: Rules> Event<R> {
         }
     }
 
-    #[inline]
     pub(crate) fn is_fall_of(&self, id: EntityId) -> bool {
         matches!(*self, Self::Fell { entity, .. } if entity == id)
     }
 
     /// The kind of the blow that this tells of, whether it hit or not.
-    #[inline]
     pub(crate) fn hit_kind(&self) -> Option<HitKind> {
         match *self {
             Self::Hit { damage: DamageEvent { kind, .. }, .. }
@@ -312,7 +309,6 @@ impl<R: Rules> Event<R> {
     }
 
     /// Its kind, for those who listen. `None` if no one hears it.
-    #[inline]
     pub(crate) fn kind(&self) -> Option<Kind> {
         match self {
             Self::ActionBegan { action: Some(_), .. } => Some(Kind::Action),

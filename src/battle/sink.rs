@@ -30,24 +30,20 @@ pub trait Sink<R: Rules> {
     fn record(&mut self, event: Event<R>, cast: Cast<'_, R>);
 
     /// Whether events are wanted. If not, none are built.
-    #[inline]
     fn is_on(&self) -> bool {
         true
     }
 }
 
 impl<R: Rules> Sink<R> for () {
-    #[inline]
     fn record(&mut self, _: Event<R>, _: Cast<'_, R>) {}
 
-    #[inline]
     fn is_on(&self) -> bool {
         false
     }
 }
 
 impl<R: Rules> Sink<R> for Vec<Event<R>> {
-    #[inline]
     fn record(&mut self, event: Event<R>, _: Cast<'_, R>) {
         // With growing out of the way, the engine keeps its figures in registers across a push.
         while self.len() == self.capacity() {
@@ -64,7 +60,6 @@ fn grow<T>(list: &mut Vec<T>) {
 }
 
 impl<R: Rules, A: Sink<R>, B: Sink<R>> Sink<R> for (A, B) {
-    #[inline]
     fn record(&mut self, event: Event<R>, cast: Cast<'_, R>) {
         if self.0.is_on() {
             self.0.record(event, cast);
@@ -74,7 +69,6 @@ impl<R: Rules, A: Sink<R>, B: Sink<R>> Sink<R> for (A, B) {
         }
     }
 
-    #[inline]
     fn is_on(&self) -> bool {
         self.0.is_on() || self.1.is_on()
     }
@@ -83,12 +77,10 @@ impl<R: Rules, A: Sink<R>, B: Sink<R>> Sink<R> for (A, B) {
 macro_rules! pointer_sinks {
     ($($pointer:ty),*) => {$(
         impl<R: Rules, K: Sink<R> + ?Sized> Sink<R> for $pointer {
-            #[inline]
             fn record(&mut self, event: Event<R>, cast: Cast<'_, R>) {
                 K::record(self, event, cast);
             }
 
-            #[inline]
             fn is_on(&self) -> bool {
                 K::is_on(self)
             }
@@ -106,13 +98,11 @@ pub struct Cast<'a, R: Rules> {
 }
 
 impl<'a, R: Rules> Cast<'a, R> {
-    #[inline]
     pub(crate) fn of(battle: &'a Battle<R>) -> Self {
         Self { entities: battle.roster.all(), round: battle.round() }
     }
 
     /// The round of the event.
-    #[inline]
     pub fn round(self) -> u32 {
         self.round
     }

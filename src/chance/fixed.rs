@@ -59,7 +59,6 @@ impl Fixed {
 impl Dice {
     /// Runs `formula` on the lowest rolls and, if it draws, on the highest and on combinations of rolls.
     /// Where there are too many, those of its first rolls are tried.
-    #[inline]
     pub fn try_combinations(mut formula: impl FnMut(&mut Self)) {
         let mut run = |is_high, combination, faces: u32| {
             let (rolled, faces) = (MAX_FIXED_ROLLS - FIXED_ROLLS_IN_A_PREVIEW, faces as u8);

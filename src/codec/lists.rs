@@ -85,7 +85,6 @@ pub(crate) fn at_most<'de, const MAX: usize, T: Deserialize<'de>, D: Deserialize
 }
 
 /// Reads a struct that a save may hold as a list.
-#[inline]
 pub(crate) fn struct_or_list<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     from: D,
 ) -> Result<T, D::Error> {
@@ -98,7 +97,6 @@ pub(crate) fn struct_or_list<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
             f.write_str("a list or a table")
         }
 
-        #[inline]
         fn visit_newtype_struct<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
             T::deserialize(from)
         }

@@ -45,7 +45,6 @@ use crate::ratio::Ratio;
 /// Compact formats get no range check here: loading checks them, and can say more.
 macro_rules! keys {
     ($($key:ident: $value:ty = $reader:expr;)*) => {$(
-        #[inline]
         pub(crate) fn $key<'de, D: Deserializer<'de>>(deserializer: D) -> Result<$value, D::Error> {
             $reader(stringify!($key), deserializer)
         }
@@ -66,7 +65,6 @@ keys! {
 }
 
 /// Reads an integer, or an array of them, that has no key of its own to name.
-#[inline]
 pub(crate) fn number<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     from: D,
 ) -> Result<T, D::Error> {

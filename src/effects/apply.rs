@@ -56,7 +56,6 @@ impl<X: Status> Incoming<X> {
     }
 
     /// A merge that comes to a spent state ends the status.
-    #[inline]
     fn write(self, held: &mut u64, bit: u64, cell: &mut Cell<X::State>) {
         *cell = self.merged;
         *held = if X::is_spent(cell.state) { *held & !bit } else { *held | bit };
@@ -65,7 +64,6 @@ impl<X: Status> Incoming<X> {
 
 impl<S: Slot, X: Status> Key<S, X> {
     /// The first half of applying a status. `None` if it would change nothing.
-    #[inline]
     pub(crate) fn offer(
         &self,
         stack: &impl Stack<Slots = S>,
@@ -76,14 +74,12 @@ impl<S: Slot, X: Status> Key<S, X> {
     }
 
     /// The second half, for a status that nothing refused.
-    #[inline]
     pub(crate) fn accept(&self, stack: &mut impl Stack<Slots = S>, incoming: Incoming<X>) {
         let (held, cells) = stack.parts();
         incoming.write(held, self.bit, (self.cell_mut)(cells));
     }
 
     /// Changes the state of a status that is held. A spent one ends it.
-    #[inline]
     pub(crate) fn set_state(&self, stack: &mut impl Stack<Slots = S>, state: X::State) {
         (self.cell_mut)(stack.parts().1).state = state;
         stack.release(if X::is_spent(state) { self.bit } else { 0 });
@@ -134,7 +130,6 @@ pub(crate) struct Refuser {
 }
 
 /// Asks the held statuses about `incoming`, up to the first that refuses it.
-#[inline]
 pub(crate) fn refuser(stack: &mut impl Stack, incoming: &StatusInfo) -> Option<Refuser> {
     let mut ask = FindRefuser { incoming, refuser: None, spent: 0 };
     stack.visit_mut(stack.held(), &mut ask);
@@ -149,7 +144,6 @@ struct FindRefuser<'a> {
 }
 
 impl VisitMut for FindRefuser<'_> {
-    #[inline]
     fn visit<X: Status, K: Role<X>>(&mut self, bit: u64, cell: &mut Cell<X::State>) {
         let mut state = cell.state;
         if self.refuser.is_none() && X::refuses(&mut state, self.incoming) {
@@ -176,7 +170,6 @@ struct Defend {
 }
 
 impl VisitMut for Defend {
-    #[inline]
     fn visit<X: Status, K: Role<X>>(&mut self, bit: u64, cell: &mut Cell<X::State>) {
         let held = (self.held & bit != 0).then_some(&*cell);
         if X::DEFENDS

@@ -78,7 +78,6 @@ pub struct Effects<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlo
 impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Effects<S, R, E, P> {
     /// Applies a status, unless a held one [refuses](Status::refuses) it. If it is already held,
     /// [`Status::merge`] decides.
-    #[inline]
     pub fn apply<X: Status, Path>(&mut self, _status: X, state: X::State, lasts: Lasts) -> Applied
     where
         (S, R, E, P): Holds<X, Path>,
@@ -93,7 +92,6 @@ impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Effects<S, 
     }
 
     /// The state of a status, if it is held.
-    #[inline]
     pub fn status<X: Status, Path>(&self, _status: X) -> Option<X::State>
     where
         (S, R, E, P): Holds<X, Path>,
@@ -102,7 +100,6 @@ impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Effects<S, 
     }
 
     /// Removes a status, and returns the state that it had.
-    #[inline]
     pub fn remove<X: Status, Path>(&mut self, _status: X) -> Option<X::State>
     where
         (S, R, E, P): Holds<X, Path>,
@@ -126,26 +123,22 @@ impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Effects<S, 
     }
 
     /// `base` as the held statuses change it.
-    #[inline]
     pub fn stat(&self, stat: Stat, base: u32) -> u32 {
         self.changed_stat(stat, base)
     }
 
     /// `base` of the game's own stat `key`, as the held statuses [change](Status::game_stat) it.
-    #[inline]
     pub fn game_stat(&self, key: u32, base: u32) -> u32 {
         self.changed(Figure::GameStat(key), base)
     }
 
     /// `amount` of healing, as the held statuses [scale](Status::healing_taken) it. A game with its
     /// own turn loop passes [`Tick::Heal`] through here too.
-    #[inline]
     pub fn healing_taken(&self, amount: u32) -> u32 {
         self.changed(Figure::Healing, amount)
     }
 
     /// Whether a held status [stuns](Status::STUNS).
-    #[inline]
     pub fn is_stunned(&self) -> bool {
         self.stuns()
     }
@@ -266,7 +259,6 @@ impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Layout
 impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Default
     for Effects<S, R, E, P>
 {
-    #[inline]
     fn default() -> Self {
         const { check_stack::<(S, R, E, P)>() };
         Self { held: 0, cells: Default::default() }
@@ -274,7 +266,6 @@ impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Default
 }
 
 impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Clone for Effects<S, R, E, P> {
-    #[inline]
     fn clone(&self) -> Self {
         *self
     }

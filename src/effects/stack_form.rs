@@ -203,7 +203,6 @@ where
     }
 }
 
-#[inline]
 pub(crate) fn read_stack<'de, T: Stack<Slots: Stored>, D: Deserializer<'de>>(
     renames: Renames,
     from: D,

@@ -68,32 +68,27 @@ pub trait Status: Sized + 'static {
     const BRANCH_FREE: bool = false;
 
     /// How a second application joins the first. By default it replaces it.
-    #[inline]
     fn merge(held: Self::State, new: Self::State) -> Merge<Self::State> {
         Merge::Replace(new)
     }
 
     /// Whether the held status stays as it is, for a rule that depends on durations. It is asked
     /// before [`merge`](Self::merge), which sees only states.
-    #[inline]
     fn stays(held: (Self::State, Lasts), new: (Self::State, Lasts)) -> bool {
         false
     }
 
     /// Whether this state is used up, which ends the status.
-    #[inline]
     fn is_spent(state: Self::State) -> bool {
         false
     }
 
     /// The number that a UI shows beside the name, or 0 for none. It may be negative.
-    #[inline]
     fn strength(state: Self::State) -> impl Into<i64> {
         0
     }
 
     /// Whether this state is a buff or a debuff, as for stages from -2 to +2.
-    #[inline]
     fn polarity_of(state: Self::State) -> Polarity {
         Self::POLARITY
     }
@@ -104,33 +99,28 @@ pub trait Status: Sized + 'static {
     /// Held statuses are asked in the order of the type, until one refuses. A change to `state`,
     /// such as spending a charge, is kept only by the one that does. The statuses that an entity
     /// joins or is loaded with, and those of Defend, are never refused.
-    #[inline]
     fn refuses(state: &mut Self::State, incoming: &StatusInfo) -> bool {
         false
     }
 
     /// Changes the bearer's ATK, DEF or SPD.
-    #[inline]
     fn stat(state: Self::State, stat: Stat, value: u32) -> u32 {
         value
     }
 
     /// Changes a stat of the game's own, such as magic or evasion. The game numbers those with
     /// `key`, and reads them with [`Entity::game_stat`](crate::Entity::game_stat).
-    #[inline]
     fn game_stat(state: Self::State, key: u32, value: u32) -> u32 {
         value
     }
 
     /// Scales the healing that the bearer gets, before it is cut to max HP. It may return 0.
     /// Reviving is not healing.
-    #[inline]
     fn healing_taken(state: Self::State, amount: u32) -> u32 {
         amount
     }
 
     /// Scales the damage of a strike on the bearer, at the end of stage 2. It may return 0.
-    #[inline]
     fn damage_taken(state: Self::State, damage: u32, hit: &HitView) -> u32 {
         damage
     }
@@ -161,18 +151,15 @@ pub trait Status: Sized + 'static {
     /// let hit = Hit::indirect(25).pierce().land(&mut effects, &mut hp).finish();
     /// assert_eq!((hit.prevented, hit.lost, hp), (16, 9, 1));
     /// ```
-    #[inline]
     fn prevent(state: &mut Self::State, damage: u32, hp: u32, hit: &HitView) -> u32 {
         damage
     }
 
     /// Runs as the bearer [turns a blow aside](crate::Referee::deflects), so that a mirror or a parry can
     /// spend a charge before the next blow.
-    #[inline]
     fn deflected(state: &mut Self::State, how: Deflect) {}
 
     /// Runs as the bearer's turn starts.
-    #[inline]
     fn turn_start(state: &mut Self::State) -> Option<Tick> {
         None
     }
@@ -267,7 +254,6 @@ pub struct StatusInfo {
 }
 
 impl StatusInfo {
-    #[inline]
     pub(super) fn of<X: Status>(state: X::State, lasts: Lasts) -> Self {
         Self {
             name: X::NAME,

@@ -39,7 +39,6 @@ pub(crate) enum Route {
 
 impl Route {
     /// An entity's hit on itself is not reflected.
-    #[inline]
     pub fn of_strike<Who: PartialEq>(from: Who, at: Who) -> Self {
         if from == at { Self::Unreflected } else { Self::Full }
     }

@@ -76,7 +76,6 @@ pub(super) struct Carry {
 }
 
 /// Those that are not 0, in joining order.
-#[inline]
 pub(super) fn carries<R: Savable>(battle: &Battle<R>) -> impl Iterator<Item = Carry> + Clone {
     battle.order.agenda().into_iter().flat_map(|agenda| {
         let carry = |(at, entity): (usize, &Entity<R>)| Carry {
@@ -88,7 +87,6 @@ pub(super) fn carries<R: Savable>(battle: &Battle<R>) -> impl Iterator<Item = Ca
 }
 
 /// A battle's agenda as it is written.
-#[inline]
 pub(super) fn of<R: Savable>(battle: &Battle<R>) -> Option<impl Serialize> {
     let (agenda, stage) = (battle.order.agenda()?, battle.clock.lifecycle);
     let entries = battle.roster.all().iter().enumerate();

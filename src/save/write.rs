@@ -129,13 +129,11 @@ impl<R: Savable> BattleEngine<R> {
 
     /// What a checksum reads. It leaves out whether a schedule's waits are those of version 0.1, so
     /// that a battle in which that makes no difference keeps the checksum that it always had.
-    #[inline]
     pub(super) fn for_checksum(&self) -> Result<impl Serialize, SaveError> {
         self.serialisable_with::<false>(Version::First, DiceForm::of(&self.dice)?, true)
     }
 
     /// What a position key reads: the battle, with the same dice in place of any generator.
-    #[inline]
     pub(super) fn for_position_key(&self) -> Result<impl Serialize, SaveError> {
         self.serialisable_with::<false>(Version::Third, DiceForm::Low, false)
     }

@@ -53,7 +53,6 @@ impl Tally {
     }
 
     /// Counts a battle that has ended. One that had panicked before it was simulated was not played.
-    #[inline]
     pub(super) fn add<R: Rules>(&mut self, battle: &Battle<R>) {
         let Some(outcome) = battle.outcome().filter(|&end| end != Outcome::Panicked) else {
             return;
@@ -110,7 +109,6 @@ impl Tally {
 pub trait Measure<R: Rules>: Sink<R> + Send + Sized {
     /// Sees a battle that has ended, after its last event. Reset here whatever is kept for one
     /// battle, because how many battles a measure gets depends on the number of seeds.
-    #[inline]
     fn finish(&mut self, seed: u64, battle: &Battle<R>) {
         _ = (seed, battle);
     }
@@ -120,6 +118,5 @@ pub trait Measure<R: Rules>: Sink<R> + Send + Sized {
 }
 
 impl<R: Rules> Measure<R> for () {
-    #[inline]
     fn merge(&mut self, (): ()) {}
 }

@@ -6,7 +6,6 @@ use crate::{Controller, Ctx, Has, Lasts, Ratio, Rules, Spawn, Stats};
 /// The Bloodreaver (140/14/2/8), with a default [`EnragedMiniboss`].
 ///
 /// The rules' enum must have that controller alone in a variant, even if you then replace it.
-#[inline]
 pub fn enraged_miniboss<R: Rules<Controller: From<EnragedMiniboss>>>() -> Spawn<R> {
     Spawn::new("Bloodreaver", Stats::new(140, 14, 2, 8)).controller(EnragedMiniboss::default())
 }
@@ -61,7 +60,6 @@ impl Default for EnragedMiniboss {
 }
 
 impl<R: Has<Enrage, Telegraph: From<Telegraph>>> Controller<R> for EnragedMiniboss {
-    #[inline]
     fn threshold(&self) -> Option<Ratio> {
         (!self.spent).then_some(self.threshold)
     }

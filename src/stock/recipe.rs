@@ -32,7 +32,6 @@ pub(super) const SKELETON: (&str, Stats) = ("Skeleton", Stats::new(10, 3, 0, 5))
 
 impl Recipe {
     /// An add with no statuses, that takes the default action.
-    #[inline]
     pub fn plain(name: impl Into<Name>, stats: Stats) -> Self {
         Self { name: name.into(), stats: Some(stats) }
     }
@@ -56,7 +55,6 @@ impl Recipe {
     /// # Errors
     ///
     /// If max HP is 0, or the key is not registered.
-    #[inline]
     pub fn check<R: Rules>(&self, battle: &Battle<R>) -> Result<(), Invalid> {
         match self.stats {
             Some(stats) => Invalid::if_zero("adds.max_hp", stats.max_hp),

@@ -8,7 +8,6 @@ use crate::{
 /// The Mirror Shade (110/13/3/11), with a default [`ReflectMiniboss`].
 ///
 /// The rules' enum must have that controller alone in a variant, even if you then replace it.
-#[inline]
 pub fn reflect_miniboss<R: Rules<Controller: From<ReflectMiniboss>>>() -> Spawn<R> {
     Spawn::new("Mirror Shade", Stats::new(110, 13, 3, 11)).controller(ReflectMiniboss::default())
 }
@@ -70,7 +69,6 @@ impl Default for ReflectMiniboss {
 }
 
 impl<R: Has<Reflect, Telegraph: From<Telegraph>>> Controller<R> for ReflectMiniboss {
-    #[inline]
     fn check(&self, _: &Battle<R>) -> Result<(), Invalid> {
         Invalid::if_zero("every", self.every)?;
         Invalid::if_zero("turns", self.turns)
@@ -80,7 +78,6 @@ impl<R: Has<Reflect, Telegraph: From<Telegraph>>> Controller<R> for ReflectMinib
         self.cadence = Cadence::default();
     }
 
-    #[inline]
     fn turn_start(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
         if self.cadence.first_then_every(self.every) {
             ctx.claim();

@@ -6,7 +6,6 @@ use crate::{Controller, Ctx, Has, Lasts, Ratio, Rules, Spawn, Stats};
 /// The Aegis Warden (120/15/4/10), with a default [`ShieldedMiniboss`].
 ///
 /// The rules' enum must have that controller alone in a variant, even if you then replace it.
-#[inline]
 pub fn shielded_miniboss<R: Rules<Controller: From<ShieldedMiniboss>>>() -> Spawn<R> {
     Spawn::new("Aegis Warden", Stats::new(120, 15, 4, 10)).controller(ShieldedMiniboss::default())
 }
@@ -58,12 +57,10 @@ impl<R: Has<Shield, Telegraph: From<Telegraph>>> Controller<R> for ShieldedMinib
 }
 
 /// Gives the acting entity a lasting [`Shield`] of a `share` of its max HP, and at least 1 point.
-#[inline]
 pub fn opening_shield<R: Has<Shield>>(ctx: &mut Ctx<'_, R>, share: Ratio) {
     ctx.gain(Shield, points(ctx, share), Lasts::Forever);
 }
 
-#[inline]
 fn points<R: Rules>(ctx: &Ctx<'_, R>, share: Ratio) -> u32 {
     share.scale(ctx.me().max_hp()).max(1)
 }

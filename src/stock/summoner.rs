@@ -6,7 +6,6 @@ use crate::{Battle, Cadence, Controller, Ctx, Intent, Invalid, Ran, Rules, Spawn
 /// The Caller of Bones (100/12/3/9), with a default [`SummonerMiniboss`].
 ///
 /// The rules' enum must have that controller alone in a variant, even if you then replace it.
-#[inline]
 pub fn summoner_miniboss<R: Rules<Controller: From<SummonerMiniboss>>>() -> Spawn<R> {
     Spawn::new("Caller of Bones", Stats::new(100, 12, 3, 9)).controller(SummonerMiniboss::default())
 }
@@ -86,7 +85,6 @@ impl Default for SummonerMiniboss {
 }
 
 impl<R: Rules<Telegraph: From<Telegraph>>> Controller<R> for SummonerMiniboss {
-    #[inline]
     fn check(&self, battle: &Battle<R>) -> Result<(), Invalid> {
         Invalid::if_zero("every", self.every)?;
         Invalid::if_zero("count", self.count)?;

@@ -77,14 +77,14 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
                     members = members.with(place);
                 }
                 if member.wants.any_of(Wants::about_others(kind)) {
-                    let mut hearers = bearers_who_hear(roster, &member, side, kind)
-                        .filter(|&one| one != at)
-                        .peekable();
-                    if hearers.peek().is_some() {
+                    let mut hearers =
+                        bearers_who_hear(roster, &member, side, kind).filter(|&one| one != at);
+                    if let Some(first) = hearers.next() {
                         flush(pending, &mut members);
                         let alone = Members::NONE.with(place);
-                        pending
-                            .enqueue_for_all(hearers, side, |_| Reaction::Directors(alone, *event));
+                        pending.enqueue_for_all(first, hearers, side, || {
+                            Reaction::Directors(alone, *event)
+                        });
                     }
                 }
                 place += 1;
@@ -128,7 +128,6 @@ fn bearers_who_hear<R: Rules>(
 }
 
 /// Those who hear this kind of event about an entity that has the statuses in `held`, if one run holds them all.
-#[inline]
 fn own_hearers<R: Rules>(kind: Kind, held: u64) -> Members {
     let (mut place, mut members) = (0, Members::NONE);
     Battle::<R>::for_each_member(
@@ -146,7 +145,6 @@ fn own_hearers<R: Rules>(kind: Kind, held: u64) -> Members {
 impl<R: Rules, Who> Ctx<'_, R, Who> {
     /// The stack in which the status `bit` of the entity `at` has its state, for the present reaction.
     /// `None` if it is not to hear that after all.
-    #[inline]
     pub(crate) fn stack_that_hears(&self, at: usize, bit: u64) -> Option<&R::Effects> {
         let bearer = &self.roster[at];
         if bearer.presence() == Presence::Reserve {

@@ -140,9 +140,12 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         let side = roster[at].side();
 
         let wanted = |watcher: usize| Wants::event(kind, roster[watcher].relation_to_side(side));
-        let hearers = roster
+        let mut hearers = roster
             .members(Group::watching(side, kind))
             .filter(|&watcher| watcher != at && roster[watcher].wants(wanted(watcher)));
-        self.pending.enqueue_for_all(hearers, side, |first| Reaction::Hear(wanted(first), *event));
+        if let Some(first) = hearers.next() {
+            self.pending
+                .enqueue_for_all(first, hearers, side, || Reaction::Hear(wanted(first), *event));
+        }
     }
 }

@@ -59,7 +59,6 @@ struct LandedHit {
 }
 
 impl LandedHit {
-    #[inline]
     fn of<R: Rules>(at: usize, target: &Entity<R>, Landing { damage, touched }: Landing) -> Self {
         Self { at, id: target.id(), is_low: target.is_low(), damage, touched }
     }
@@ -305,7 +304,6 @@ impl<R: Rules> Ctx<'_, R> {
         self.strike_picked(HitKind::Counter, strike.into(), picks)
     }
 
-    #[inline]
     fn may_strike(&self, kind: HitKind) -> bool {
         let is_an_answer = |event: &Event<R>| {
             matches!(event.hit_kind(), Some(HitKind::Counter | HitKind::Reflected))
@@ -399,7 +397,6 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
 
     /// In `perform`, any damage to whom the move is aimed at stands in for the announced strikes, and so
     /// does a blow on another opponent. A cost or a splash does not.
-    #[inline]
     fn replace_strikes(&mut self, at: usize, is_blow: bool) {
         if self.strikes == Strikes::Owed
             && let Occasion::Perform(&Claim { intent: Some(Intent { target, .. }), .. }) =

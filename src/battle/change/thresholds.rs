@@ -13,7 +13,6 @@ use crate::{
 };
 
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
-    #[inline]
     pub fn check_threshold(&mut self, at: usize) {
         if self.battle.roster[at].has_crossed() {
             self.pending.enqueue(at, || Reaction::Threshold);
@@ -55,7 +54,6 @@ impl<R: Rules> Ctx<'_, R> {
     }
 
     /// Runs `crossed` on the running part's member `index`, and notes a threshold that it leaves as it is.
-    #[inline]
     pub(crate) fn cross<C: Controller<R>>(&mut self, index: u64, member: &mut C) {
         let (part, before) = (self.place_of(index), member.threshold());
         let outer = mem::replace(&mut self.occasion, Occasion::Crossed { part, next: None });

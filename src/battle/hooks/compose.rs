@@ -85,17 +85,14 @@ macro_rules! tuple_controller {
         /// Each member gets every hook, from left to right. A plan, a question, or an action that none
         /// has claimed, goes to the first that does not defer.
         impl<R: Rules, $($member: Controller<R>),*> Controller<R> for ($($member,)*) {
-            #[inline]
             fn hears(&self) -> Listens {
                 Wants::NOTHING$(.and(Wants::events(self.$index.hears())))*.listens()
             }
 
-            #[inline]
             fn __wants(&self, _: Seal) -> Wants {
                 Wants::NOTHING$(.and(Wants::of(&self.$index)))*
             }
 
-            #[inline]
             fn threshold(&self) -> Option<Ratio> {
                 None$(.max(self.$index.threshold()))*
             }
@@ -113,17 +110,14 @@ macro_rules! tuple_controller {
                 $(self.$index.before_preview(ctx, intent);)*
             }
 
-            #[inline]
             fn start(&mut self, ctx: &mut Ctx<'_, R>) {
                 $(forward(&mut self.$index, $index, ctx, $member::start);)*
             }
 
-            #[inline]
             fn plan(&mut self, ctx: &mut Ctx<'_, R>) -> Choice<R> {
                 first_choice!(self, ctx, [$($index)*], |member, ctx| member.plan(ctx))
             }
 
-            #[inline]
             fn turn_start(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
                 each_that_wants!(self, ctx, [$($index)*], Wants::TURN_START, |member, ctx| _ = member.turn_start(ctx));
             }

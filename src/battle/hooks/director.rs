@@ -66,27 +66,23 @@ pub trait Director<R: Rules>: Sized + 'static {
     /// actions: `Listens::EVERYONE | Listens::ACTED` adds those, and `Listens::HITS` is hits alone.
     ///
     /// Return the same answer each time.
-    #[inline]
     fn hears() -> Listens {
         Listens::EVERYONE
     }
 
     /// Runs once as the battle starts, before any controller does.
-    #[inline]
     fn start(scene: &mut Scene<'_, R>) -> impl Ran {
         Unwritten::<Self, OnStart>::NEW
     }
 
     /// Runs as a round starts, before its order is fixed and its plans are asked for. So an entity that
     /// comes in now acts in this round, and a change of SPD counts in it.
-    #[inline]
     fn round_start(scene: &mut Scene<'_, R>) -> impl Ran {
         Unwritten::<Self, OnRoundStart>::NEW
     }
 
     /// Runs as the entity whose turn starts, stunned or not: after its statuses' ticks, and before its
     /// controller.
-    #[inline]
     fn turn_start(ctx: &mut Ctx<'_, R>) -> impl Ran {
         Unwritten::<Self, OnTurnStart>::NEW
     }
@@ -100,7 +96,6 @@ pub trait Director<R: Rules>: Sized + 'static {
 
     /// Runs after a round's last turn, before durations count down. It runs before a timeout, and not
     /// once the battle has ended.
-    #[inline]
     fn round_end(scene: &mut Scene<'_, R>) -> impl Ran {
         Unwritten::<Self, OnRoundEnd>::NEW
     }
@@ -181,19 +176,16 @@ pub trait Reacts<R: Rules>: Status {
     /// `Listens::EVERYONE`. If [`Listens::only`] leaves out the kind of its own end, it does not hear that.
     ///
     /// Return the same answer each time.
-    #[inline]
     fn hears() -> Listens {
         Listens::OWN
     }
 
     /// Runs as its bearer's turn starts, when [`Director::turn_start`] does.
-    #[inline]
     fn on_turn_start(state: Self::State, ctx: &mut Ctx<'_, R>) -> impl Ran {
         Unwritten::<Self, OnTurnStart>::NEW
     }
 
     /// Runs as its bearer's turn ends, when [`Director::turn_end`] does.
-    #[inline]
     fn on_turn_end(state: Self::State, ctx: &mut Ctx<'_, R>) -> impl Ran {
         Unwritten::<Self, OnTurnEnd>::NEW
     }

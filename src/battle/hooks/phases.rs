@@ -90,12 +90,10 @@ macro_rules! current {
 }
 
 impl<R: Rules, First: Controller<R>, Then: Controller<R>> Controller<R> for Phases<First, Then> {
-    #[inline]
     fn hears(&self) -> Listens {
         Wants::events(self.first.hears()).and(Wants::events(self.then.hears())).listens()
     }
 
-    #[inline]
     fn __wants(&self, _: Seal) -> Wants {
         let (first, then) = (Wants::of(&self.first), Wants::of(&self.then));
         // The phase can change between an event and its delivery, so both phases' are queued.
@@ -103,7 +101,6 @@ impl<R: Rules, First: Controller<R>, Then: Controller<R>> Controller<R> for Phas
         events.and(if self.changed { then } else { first })
     }
 
-    #[inline]
     fn threshold(&self) -> Option<Ratio> {
         if self.changed {
             self.then.threshold()

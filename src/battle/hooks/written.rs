@@ -20,7 +20,6 @@ pub trait Ran: Origin {}
 /// Seals `Ran`.
 pub trait Origin {
     /// Whose default body returns this type, if any does.
-    #[inline]
     fn default_of() -> Option<TypeId> {
         None
     }
@@ -52,14 +51,12 @@ impl<C: ?Sized + 'static, Hook: 'static> Unwritten<C, Hook> {
 
     /// `wants`, or nothing if `hook` is the default body. It looks only at types, so it compiles to a
     /// constant.
-    #[inline]
     pub fn or<Arguments, T: Ran>(_hook: impl FnOnce(Arguments) -> T, wants: Wants) -> Wants {
         if T::default_of() == Some(TypeId::of::<Self>()) { Wants::NOTHING } else { wants }
     }
 }
 
 impl<C: ?Sized + 'static, Hook: 'static> Origin for Unwritten<C, Hook> {
-    #[inline]
     fn default_of() -> Option<TypeId> {
         Some(TypeId::of::<Self>())
     }

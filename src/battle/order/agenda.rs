@@ -53,7 +53,6 @@ pub(crate) struct Entry<R: Rules> {
 }
 
 impl<R: Rules> Default for Agenda<R> {
-    #[inline]
     fn default() -> Self {
         Self {
             queue: Queue::new(),
@@ -71,12 +70,10 @@ impl<R: Rules> Default for Agenda<R> {
 impl<R: Rules<__Order = Self>> TurnOrder<R> for Agenda<R> {
     const IS_AGENDA: bool = true;
 
-    #[inline]
     fn agenda(&self) -> Option<&Self> {
         Some(self)
     }
 
-    #[inline]
     fn agenda_mut(&mut self) -> Option<&mut Self> {
         Some(self)
     }
@@ -174,7 +171,6 @@ impl<R: Rules<__Order = Self>> TurnOrder<R> for Agenda<R> {
     }
 
     /// Leaves nothing but the time.
-    #[inline]
     fn end(&mut self) {
         self.queue.clear();
         self.arrivals.clear();
@@ -214,7 +210,6 @@ impl<R: Rules<__Order = Self>> TurnOrder<R> for Agenda<R> {
         waiting.is_empty().then_some(()).ok_or("a schedule has the order")
     }
 
-    #[inline]
     fn copy_from(&mut self, source: &Self) {
         let Self { queue, now, cost, planner, unasked, is_open, has_old_waits, arrivals } = source;
         self.queue.copy_from(queue);

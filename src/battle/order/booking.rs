@@ -18,13 +18,11 @@ use crate::{
 };
 
 impl<R: Rules> Battle<R> {
-    #[inline]
     pub(crate) fn last_tick(round: u32) -> u64 {
         u64::from(R::Schedule::TICKS.max(1)) * u64::from(round)
     }
 
     /// The last booking that this round can have. Round 0 has no turns.
-    #[inline]
     pub(super) fn last_booking_of_round(&self) -> Option<Booking> {
         (self.round() > 0).then(|| Booking::end_of(Self::last_tick(self.round())))
     }
@@ -42,9 +40,11 @@ impl<R: Rules> Battle<R> {
         {
             let priority = due.priority.saturating_add_unsigned(self.dice.roll(due.roll));
             let (start, spd) = (agenda.start_of_wait(), self.roster[at].spd());
-            agenda.queue.update(at, |old, entry| {
-                Some(Booking::new(start.after(due.wait, old, entry), priority, spd))
-            });
+            agenda.queue.update(
+                at,
+                #[inline(always)]
+                |old, entry| Some(Booking::new(start.after(due.wait, old, entry), priority, spd)),
+            );
         }
     }
 }
@@ -152,7 +152,6 @@ impl<R: Rules> Battle<R> {
     }
 
     /// Adds the present action to the turn's cost, as another begins.
-    #[inline]
     pub(crate) fn close_cost(&mut self) {
         if let Some(agenda) = self.order.agenda_mut() {
             agenda.cost = TurnCost { earlier: agenda.cost.total(), present: None };
@@ -160,7 +159,6 @@ impl<R: Rules> Battle<R> {
     }
 
     /// Returns whether there are costs.
-    #[inline]
     pub(crate) fn set_present_cost(&mut self, cost: Option<Ratio>) -> bool {
         self.order.agenda_mut().map(|agenda| agenda.cost.present = cost).is_some()
     }

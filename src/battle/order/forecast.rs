@@ -24,7 +24,6 @@ impl<R: Rules<__Order = Agenda<R>>> Battle<R> {
     }
 
     /// Whom a player has sent before its ties, or is first prompted for.
-    #[inline]
     pub(super) fn picked(&self) -> Option<usize> {
         let id = self.order.planner.filter(|_| Self::PLANS_TURNS)?;
         // The host or an answer may have just sent it away.

@@ -41,12 +41,10 @@ pub trait TurnOrder<R: Rules>: Debug + Default {
     const IS_AGENDA: bool = false;
 
     /// For what only a schedule has: ticks, costs, delays and plans. Outside this folder, only saves use it.
-    #[inline]
     fn agenda(&self) -> Option<&Agenda<R>> {
         None
     }
 
-    #[inline]
     fn agenda_mut(&mut self) -> Option<&mut Agenda<R>> {
         None
     }
@@ -62,7 +60,6 @@ pub trait TurnOrder<R: Rules>: Debug + Default {
     fn depart(battle: &mut Battle<R>, at: usize);
 
     /// An entity's stats or statuses have changed, and perhaps its SPD with them.
-    #[inline]
     fn spd_changed(&mut self, _: &Entity<R>) {}
 
     /// A step has ended in which someone may have arrived.
@@ -75,11 +72,10 @@ pub trait TurnOrder<R: Rules>: Debug + Default {
     /// A round has begun, and the directors have had their say.
     fn start_round(battle: &mut Battle<R>);
 
-    /// Who has the next turn in this round, if anyone has.
+    /// Whose turn is next in this round, if any is left. The caller skips one who has lost it.
     fn next(battle: &mut Battle<R>) -> Option<usize>;
 
     /// The turn that `next` named begins.
-    #[inline]
     fn begin_turn(_: &mut Battle<R>, _at: usize) {}
 
     /// The turn's durations are about to count down.
@@ -87,7 +83,6 @@ pub trait TurnOrder<R: Rules>: Debug + Default {
     fn before_countdown(_: &mut Battle<R>) {}
 
     /// The turn is over.
-    #[inline]
     fn end_turn(_: &mut Battle<R>) {}
 
     /// The round has no turn left.
@@ -132,7 +127,6 @@ impl<R: Rules> Battle<R> {
 
     /// The present tick: that of the turn in progress or just ended. As a round starts, and while it
     /// is planned, it is the last tick of the round before. Under the default rounds it is the round.
-    #[inline]
     pub fn tick(&self) -> u64 {
         self.order.agenda().map_or(self.round().into(), |agenda| agenda.now)
     }

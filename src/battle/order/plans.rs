@@ -21,7 +21,6 @@ pub(crate) enum Planner {
 }
 
 impl<R: Rules> Agenda<R> {
-    #[inline]
     pub(super) fn drop_plan(&mut self, at: usize) {
         if Battle::<R>::PLANS {
             let entry = self.queue.entry_mut(at);
@@ -37,7 +36,6 @@ impl<R: Rules> Battle<R> {
     /// The checks of a player's command see neither the plan that it would replace nor a rival
     /// player's, so a refusal gives no plan away. They see all plans when they run again in the
     /// entity's turn.
-    #[inline]
     pub fn plan(&self, entity: EntityId) -> Option<Action<R>> {
         let at = self.roster.find(entity)?;
         let entry = self.order.agenda()?.queue.entry(at);
@@ -59,29 +57,24 @@ impl<R: Rules> Battle<R> {
     }
 
     /// What the agenda knows of an entity.
-    #[inline]
     pub(crate) fn entry(&self, at: usize) -> Entry<R> {
         self.order.agenda().map(|agenda| agenda.queue.entry(at)).unwrap_or_default()
     }
 
-    #[inline]
     pub(crate) fn entry_mut(&mut self, at: usize) -> Option<&mut Entry<R>> {
         Some(self.order.agenda_mut()?.queue.entry_mut(at))
     }
 
-    #[inline]
     pub(crate) fn booking(&self, at: usize) -> Option<Booking> {
         self.order.agenda()?.queue.booking(at)
     }
 
-    #[inline]
     pub(crate) fn set_plan(&mut self, at: usize, by: Option<Planner>, plan: Option<Action<R>>) {
         if let Some(entry) = self.entry_mut(at) {
             (entry.planned_by, entry.plan) = (by, plan);
         }
     }
 
-    #[inline]
     pub(crate) fn take_plan(&mut self, at: usize) -> Option<Action<R>> {
         self.entry_mut(at)?.plan.take()
     }
@@ -90,7 +83,6 @@ impl<R: Rules> Battle<R> {
 /// Players' plans.
 impl<R: Rules> Battle<R> {
     /// Whom the first planning prompt is for.
-    #[inline]
     pub(crate) fn planner(&self) -> Option<usize> {
         let id =
             self.order.agenda()?.planner.filter(|_| self.clock.lifecycle == Lifecycle::Planning);
@@ -243,7 +235,6 @@ impl<R: Rules> Battle<R> {
     }
 
     /// An entity may have become able to plan: a stun has ended, or a claim has been dropped.
-    #[inline]
     pub(crate) fn note_may_plan(&mut self, at: usize) {
         if let Some(Agenda { queue, unasked, .. }) =
             self.order.agenda_mut().filter(|_| Self::PLANS_TURNS)
@@ -258,7 +249,6 @@ impl<R: Rules> Battle<R> {
 
     /// Moves the time on to the turn of the entity `at`, which is about to be planned. Nothing can be booked
     /// on the present tick, so hooks cannot keep putting others before it.
-    #[inline]
     pub(crate) fn advance_to_turn_of(&mut self, at: usize) {
         if let Some(agenda) = self.order.agenda_mut() {
             agenda.now = agenda.queue.booking(at).map_or(agenda.now, Booking::tick);

@@ -75,27 +75,22 @@ pub(crate) struct Queue<T> {
 }
 
 impl<T: Copy + Default> Queue<T> {
-    #[inline]
     pub fn new() -> Self {
         Self { slots: InlineList::new(), short: ShortQueue::EMPTY, tree: Tree::default() }
     }
 
-    #[inline]
     pub fn len(&self) -> usize {
         self.slots.len()
     }
 
-    #[inline]
     pub fn booking(&self, at: usize) -> Option<Booking> {
         self.slots.get(at).map(|slot| slot.0).filter(|booking| booking.is_some())
     }
 
-    #[inline]
     pub fn entry(&self, at: usize) -> T {
         self.slots.get(at).map(|slot| slot.1).unwrap_or_default()
     }
 
-    #[inline]
     pub fn entry_mut(&mut self, at: usize) -> &mut T {
         &mut self.slots[at].1
     }
@@ -124,7 +119,6 @@ impl<T: Copy + Default> Queue<T> {
     }
 
     /// Replaces all that is known of an index.
-    #[inline]
     pub fn set(&mut self, at: usize, booking: Option<Booking>, entry: T) {
         self.update(at, |_, old| {
             *old = entry;
@@ -153,7 +147,6 @@ impl<T: Copy + Default> Queue<T> {
     }
 
     /// The lowest index from `from` on whose booking comes no later than `last`.
-    #[inline]
     pub fn next(&self, from: usize, last: Booking) -> Option<usize> {
         if self.tree.is_empty() {
             (from..self.len()).find(|&at| self.slots[at].0 <= last)
@@ -182,14 +175,12 @@ impl<T: Copy + Default> Queue<T> {
         self.rebuild();
     }
 
-    #[inline]
     pub fn clear(&mut self) {
         self.slots.clear();
         self.short = ShortQueue::EMPTY;
         self.tree.clear();
     }
 
-    #[inline]
     pub fn copy_from(&mut self, source: &Self) {
         self.slots.copy_from(&source.slots);
         self.short = source.short;

@@ -76,7 +76,6 @@ pub trait Schedule<R: Rules> {
 
     /// What an action costs, asked just before it is performed. The turn's total comes back in
     /// [`When::TurnEnded`]. [`Ctx::set_cost`](crate::Ctx::set_cost) overrides the answer.
-    #[inline]
     fn cost(user: &Entity<R>, action: Action<R>, battle: &Battle<R>) -> Ratio {
         Ratio::ONE
     }
@@ -86,7 +85,6 @@ pub trait Schedule<R: Rules> {
     ///
     /// Failing that, an attack goes to the [default target](Battle::default_target). Anything else
     /// becomes a pass, and [`Event::Refused`](crate::Event::Refused) says so.
-    #[inline]
     fn mend(user: &Entity<R>, plan: Action<R>, battle: &Battle<R>) -> Option<Action<R>> {
         None
     }

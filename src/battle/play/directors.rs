@@ -30,21 +30,23 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
                 if !member.wants.any_of(hook.wants()) || flow.is_break() {
                     return;
                 }
-                flow = if member.bit == 0 {
-                    self.run_member(&member, 0, hook);
-                    // At the battle's start, the outcome waits for the controllers' start hooks.
-                    if let DirectorHook::Start = hook {
-                        self.end_start_step(0);
-                        return;
+                if member.bit != 0 {
+                    for (_, id) in self.bearers_in_order(member.bit) {
+                        if let Some(at) =
+                            self.battle.roster.find_up(id).filter(|_| flow.is_continue())
+                        {
+                            self.run_member(&member, at, hook);
+                            flow = self.end_step_between_turns(at);
+                        }
                     }
-                    self.end_step_between_turns(0)
-                } else {
-                    self.bearers_in_order(member.bit).into_iter().try_for_each(|(_, id)| {
-                        let Some(at) = self.battle.roster.find_up(id) else { return Continue(()) };
-                        self.run_member(&member, at, hook);
-                        self.end_step_between_turns(at)
-                    })
-                };
+                    return;
+                }
+                self.run_member(&member, 0, hook);
+                match hook {
+                    // The outcome waits for the controllers' start hooks.
+                    DirectorHook::Start => self.end_start_step(0),
+                    _ => flow = self.end_step_between_turns(0),
+                }
             },
         );
         flow
@@ -112,7 +114,6 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         );
     }
 
-    #[inline]
     fn run_member(&mut self, member: &Member<R>, at: usize, hook: DirectorHook<'_, R>) {
         let occasion = match hook {
             DirectorHook::Event(event) => Occasion::React { event, wanted: None, is_down: false },

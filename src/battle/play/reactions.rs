@@ -29,7 +29,6 @@ pub(super) struct Chain<'a, R: Rules> {
 }
 
 impl<R: Rules> Chain<'_, R> {
-    #[inline]
     fn spend(&mut self) -> bool {
         if self.budget == 0 {
             rare();
@@ -149,7 +148,6 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         }
     }
 
-    #[inline]
     fn hear(&mut self, at: usize, event: &Event<R>, wanted: Wants, chain: &mut Chain<'_, R>) {
         let listener = &self.battle.roster[at];
         let is_down = !listener.is_up();
@@ -162,7 +160,6 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         }
     }
 
-    #[inline]
     pub(super) fn may_react(&self, chain: &mut Chain<'_, R>) -> bool {
         !self.pending.is_endless_past(chain.direct) || chain.spend()
     }
@@ -186,7 +183,6 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
     ///     ctx.strike(target, 10);
     /// }
     /// ```
-    #[inline]
     pub fn settle(&mut self) {
         if self.inner.pending.begin_settling() {
             self.interruptibly(BattleMut::settle);

@@ -38,7 +38,6 @@ impl<R: Rules> BattleEngine<R> {
     }
 
     /// Makes another guess at the secrets, if this is a view.
-    #[inline]
     pub(super) fn conceal_afresh(&mut self) {
         if let Some(viewer) = self.viewer {
             self.conceal(viewer);

@@ -171,7 +171,6 @@ impl<R: Rules> Battle<R> {
     }
 
     /// The targetable opponent of `side` that joined first, whatever the referee allows.
-    #[inline]
     fn first_opponent(&self, side: Side) -> Option<usize> {
         self.roster.first(Group::Targetable(side.opposite()))
     }
@@ -203,7 +202,6 @@ impl<R: Rules> Battle<R> {
     /// Whom `attacker`'s default action hits: the targetable opponent that joined first. Under a
     /// referee it is the first of the attacks that it [allows](Referee::allows), in the order of
     /// [`Prompt::targets`](crate::Prompt::targets).
-    #[inline]
     pub fn default_target(&self, attacker: &Entity<R>) -> Option<&Entity<R>> {
         let target = if self.is_in_allows() {
             self.first_opponent(attacker.side())
@@ -215,7 +213,6 @@ impl<R: Rules> Battle<R> {
 
     /// Whether `attacker` may Attack `target` in a turn: it is targetable, and the referee
     /// [allows](Referee::allows) it. Unlike [`check`](Self::check), it does not mind an open question.
-    #[inline]
     pub fn may_attack(&self, attacker: &Entity<R>, target: &Entity<R>) -> bool {
         let (attack, usual) = (Action::Attack(target.id()), attacker.opposes(target));
         target.is_targetable()

@@ -89,14 +89,12 @@ pub trait Referee<R: Rules> {
     /// Who takes this blow in its target's place. It is asked once for a blow, and not for a strike
     /// on many or a hit on oneself. An entity that is not up, or the attacker, counts as `None`.
     /// Any other may cover, on either side and targetable or not.
-    #[inline]
     fn cover(blow: &Blow<'_, R>) -> Option<EntityId> {
         None
     }
 
     /// Whether the blow's target turns it aside. It is asked once for a blow, after any cover, and for a
     /// strike on many too. [`Event::Deflected`](crate::Event::Deflected) reports it.
-    #[inline]
     fn deflects(blow: &Blow<'_, R>) -> Option<Deflect> {
         None
     }
@@ -105,7 +103,6 @@ pub trait Referee<R: Rules> {
     ///
     /// A miss is no hit: it touches no status, and [`Event::Missed`](crate::Event::Missed) reports
     /// it.
-    #[inline]
     fn accuracy(blow: &Blow<'_, R>) -> Ratio {
         Ratio::ONE
     }
@@ -115,7 +112,6 @@ pub trait Referee<R: Rules> {
     /// The default is `max(1, attack - DEF)`.
     ///
     /// `attack` is the strike's power after the spread and statuses such as Enrage.
-    #[inline]
     fn damage(attack: u32, blow: &Blow<'_, R>, rolls: &mut Rolls<'_>) -> (u32, Tags) {
         (after_armour(attack, blow.target.def(), Mode::Tested), Tags::NONE)
     }
@@ -126,7 +122,6 @@ pub trait Referee<R: Rules> {
     ///
     /// It is asked only about a status that would take effect, and before the target's own statuses
     /// may [refuse](crate::Status::refuses) it. Joining, loading and Defend are never resisted.
-    #[inline]
     fn resists(
         source: &Entity<R>,
         target: &Entity<R>,
@@ -144,7 +139,6 @@ pub trait Referee<R: Rules> {
     /// Defend with no status to defend with, or Flee where the setup forbids it. Passing has
     /// [its own method](Self::may_pass), a skill has its own [check](crate::Skill::check), and an
     /// announced move goes where it was [aimed](crate::Intent::at) while that target is there.
-    #[inline]
     fn allows(user: &Entity<R>, action: Action<R>, battle: &Battle<R>, usual: bool) -> bool {
         usual
     }
@@ -152,7 +146,6 @@ pub trait Referee<R: Rules> {
     /// Whether `user` may Pass at a prompt or a [question](crate::Ctx::ask). `usual` is `false` only at a
     /// question. Whatever the answer, Pass is legal where a prompt would
     /// [list](crate::Prompt::commands) nothing else, and a controller can pass its turn.
-    #[inline]
     fn may_pass(user: &Entity<R>, battle: &Battle<R>, usual: bool) -> bool {
         usual
     }
@@ -164,12 +157,10 @@ pub trait Referee<R: Rules> {
     /// What it leaves must not depend on the secrets. [`Rolls::shuffle`] sees to that for a pile, and
     /// [`Ctx::replace`](crate::Ctx::replace) for an entity.
     /// [`Ctx::questions_mut`](crate::Ctx::questions_mut) reaches a secret in a question.
-    #[inline]
     fn conceal(viewer: Side, scene: &mut Scene<'_, R>) {}
 
     /// Which bearer of a status goes first at a [round's end](crate::Reacts::on_round_end): the
     /// highest, with ties in joining order. For the fastest first, return `bearer.spd().into()`.
-    #[inline]
     fn precedence(bearer: &Entity<R>, status: &StatusInfo, battle: &Battle<R>) -> i64 {
         0
     }

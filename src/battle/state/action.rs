@@ -43,7 +43,6 @@ pub enum Action<R: Rules> {
 
 // Derived, these would ask the same of the rules' marker type.
 impl<R: Rules> Action<R> {
-    #[inline]
     fn parts(&self) -> (u8, Option<EntityId>, Option<&R::Skill>) {
         match self {
             Self::Attack(target) => (0, Some(*target), None),
@@ -58,21 +57,18 @@ impl<R: Rules> Action<R> {
 impl<R: Rules<Skill: Eq>> Eq for Action<R> {}
 
 impl<R: Rules<Skill: Hash>> Hash for Action<R> {
-    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.parts().hash(state);
     }
 }
 
 impl<R: Rules<Skill: Ord>> Ord for Action<R> {
-    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         self.parts().cmp(&other.parts())
     }
 }
 
 impl<R: Rules<Skill: Ord>> PartialOrd for Action<R> {
-    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }

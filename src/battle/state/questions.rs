@@ -62,23 +62,19 @@ pub(crate) enum Resume {
 }
 
 impl<R: Rules> Asked<R> {
-    #[inline]
     pub fn is_open(&self) -> bool {
         self.standing >= Standing::Opened
     }
 
-    #[inline]
     pub fn is_open_for(&self, entity: EntityId) -> bool {
         self.is_open() && self.entity == entity
     }
 
-    #[inline]
     pub fn awaits_player(&self) -> bool {
         self.standing == Standing::WithPlayer && self.answer.is_none()
     }
 
     /// Whether it is open, or is to open where play stops at `resume`.
-    #[inline]
     pub fn is_due(&self, resume: Resume) -> bool {
         self.standing != Standing::AfterRound || resume == Resume::AfterRound
     }
@@ -104,7 +100,6 @@ impl<R: Rules> Questions<R> {
         self.list.iter().any(|asked| asked.is_due(resume))
     }
 
-    #[inline]
     pub(crate) fn copy_from(&mut self, source: &Self) {
         let Self { list, resume, sets } = source;
         self.list.copy_from(list);
@@ -112,7 +107,6 @@ impl<R: Rules> Questions<R> {
     }
 
     /// Leaves none, as the battle ends.
-    #[inline]
     pub(crate) fn end(&mut self) {
         self.list.clear();
         (self.resume, self.sets) = (Resume::AtRest, 0);
@@ -122,12 +116,10 @@ impl<R: Rules> Questions<R> {
 /// [`Questions`], or `()` under rules that ask none, which so pay nothing for them.
 #[doc(hidden)]
 pub trait MaybeQuestions<R: Rules>: Debug + Default {
-    #[inline]
     fn get(&self) -> Option<&Questions<R>> {
         None
     }
 
-    #[inline]
     fn get_mut(&mut self) -> Option<&mut Questions<R>> {
         None
     }
@@ -136,19 +128,16 @@ pub trait MaybeQuestions<R: Rules>: Debug + Default {
 impl<R: Rules> MaybeQuestions<R> for () {}
 
 impl<R: Rules> MaybeQuestions<R> for Questions<R> {
-    #[inline]
     fn get(&self) -> Option<&Self> {
         Some(self)
     }
 
-    #[inline]
     fn get_mut(&mut self) -> Option<&mut Self> {
         Some(self)
     }
 }
 
 impl<R: Rules> Default for Questions<R> {
-    #[inline]
     fn default() -> Self {
         Self { list: InlineList::new(), resume: Resume::AtRest, sets: 0 }
     }
@@ -157,12 +146,10 @@ impl<R: Rules> Default for Questions<R> {
 impl<R: Rules> Battle<R> {
     /// The [question](crate::Ctx::ask) that an entity is being asked, from when it opens until its answer
     /// has been performed.
-    #[inline]
     pub fn question(&self, entity: EntityId) -> Option<R::Question> {
         self.open_question(entity).map(|asked| asked.question)
     }
 
-    #[inline]
     pub(crate) fn asked(&self) -> &[Asked<R>] {
         self.questions.get().map_or(&[], |it| &it.list)
     }
@@ -177,7 +164,6 @@ impl<R: Rules> Battle<R> {
         self.questions.get().filter(|questions| questions.sets != 0)
     }
 
-    #[inline]
     pub(crate) fn open_question(&self, entity: EntityId) -> Option<&Asked<R>> {
         self.perhaps_open()?.find_open(entity)
     }
@@ -187,12 +173,10 @@ impl<R: Rules> Battle<R> {
     }
 
     /// Whether any question is open. No other prompt is, then.
-    #[inline]
     pub(crate) fn is_asking(&self) -> bool {
         self.perhaps_open().is_some_and(Questions::any_open)
     }
 
-    #[inline]
     pub(crate) fn resume(&self) -> Resume {
         self.questions.get().map_or(Resume::AtRest, |questions| questions.resume)
     }
@@ -209,7 +193,6 @@ impl<R: Rules> Battle<R> {
         self.has_questions_due_at(self.resume())
     }
 
-    #[inline]
     pub(crate) fn drop_questions(&mut self, is_dropped: impl Fn(&Asked<R>) -> bool) {
         if let Some(questions) = self.questions.get_mut() {
             questions.list.retain(|asked| !is_dropped(asked));

@@ -67,7 +67,6 @@ impl From<Flaw> for Invalid {
 
 impl<R: Rules> Spawn<R> {
     /// An entity at full HP, with no statuses, that takes the default action.
-    #[inline]
     pub fn new(name: impl Into<Name>, stats: Stats) -> Self {
         let (effects, data) = Default::default();
         Self {
@@ -84,19 +83,16 @@ impl<R: Rules> Spawn<R> {
     }
 
     /// Renames it.
-    #[inline]
     pub fn name(self, name: impl Into<Name>) -> Self {
         Self { name: name.into(), ..self }
     }
 
     /// Replaces its stats.
-    #[inline]
     pub fn stats(self, stats: Stats) -> Self {
         Self { stats, ..self }
     }
 
     /// Makes it join wounded, or at 0 fallen.
-    #[inline]
     pub fn hp(self, hp: u32) -> Self {
         Self { hp: Some(hp), ..self }
     }
@@ -105,14 +101,12 @@ impl<R: Rules> Spawn<R> {
     /// [recalled](crate::Ctx::recall). It must not have fallen, and cannot be an add.
     ///
     /// Guide: [Reserves](crate::guide::reserves).
-    #[inline]
     pub fn in_reserve(self) -> Self {
         Self { in_reserve: true, ..self }
     }
 
     /// Makes it join with a status, which nothing refuses. A spent state, such as a shield of 0, is
     /// no status.
-    #[inline]
     pub fn status<X: Status>(mut self, _status: X, state: X::State, lasts: Lasts) -> Self
     where
         R: Has<X>,
@@ -126,24 +120,20 @@ impl<R: Rules> Spawn<R> {
     }
 
     /// Replaces all its statuses, as with those of an earlier fight.
-    #[inline]
     pub fn effects(self, effects: R::Effects) -> Self {
         Self { effects, zero_duration: false, ..self }
     }
 
     /// Gives it a controller: any type in the rules' enum.
-    #[inline]
     pub fn controller(self, controller: impl Into<R::Controller>) -> Self {
         Self { controller: Some(controller.into()), copy_of: None, ..self }
     }
 
     /// Sets the game's data.
-    #[inline]
     pub fn data(self, data: R::Data) -> Self {
         Self { data, ..self }
     }
 
-    #[inline]
     pub(crate) fn flaw(&self) -> Option<Flaw> {
         if self.zero_duration {
             Some(Flaw::ZeroDuration)
@@ -155,7 +145,6 @@ impl<R: Rules> Spawn<R> {
     }
 
     /// Checks its figures, and returns its HP.
-    #[inline]
     pub(crate) fn check(&self, battle: &Battle<R>) -> Result<u32, Invalid> {
         let hp = self.hp.unwrap_or(self.stats.max_hp);
         check(self.stats, hp, self.controller.as_ref(), battle)?;
@@ -228,13 +217,11 @@ impl<R: Rules> Recipes<R> {
         self.0.as_ref()?.get(key)
     }
 
-    #[inline]
     pub fn len(&self) -> usize {
         self.0.as_ref().map_or(0, |table| table.len())
     }
 
     /// In the order of their keys.
-    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (&Name, &Spawn<R>)> + Clone {
         self.0.iter().flat_map(|table| table.iter()).map(|(key, spawn)| (&key.0, spawn))
     }

@@ -111,7 +111,6 @@ impl<'de> Cursor<'de> {
     }
 
     /// Has `read` take each value under `head`, which has just been read. It is told a key that is text.
-    #[inline]
     pub fn each_value(
         &mut self,
         head: Item<'de>,
@@ -257,7 +256,6 @@ impl<'de> Cursor<'de> {
     }
 
     /// Runs `read` one level down.
-    #[inline]
     pub(super) fn nested<T>(
         &mut self,
         read: impl FnOnce(&mut Self) -> Result<T, Fault>,

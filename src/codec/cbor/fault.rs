@@ -141,7 +141,6 @@ impl Budget {
         Ok(())
     }
 
-    #[inline]
     pub fn spend_on_struct<T>(&mut self) -> Result<(), Fault> {
         if size_of::<T>() > LARGE_STRUCT { self.spend(size_of::<T>()) } else { Ok(()) }
     }

@@ -15,7 +15,6 @@ use super::{
 use crate::codec::Ident;
 
 impl<'de> Reader<'de> {
-    #[inline]
     pub(super) fn list<V: Visitor<'de>>(
         &mut self,
         left: Remaining,
@@ -24,7 +23,6 @@ impl<'de> Reader<'de> {
         self.items(left, false, |items| visitor.visit_seq(items))
     }
 
-    #[inline]
     pub(super) fn map<V: Visitor<'de>>(
         &mut self,
         left: Remaining,
@@ -51,7 +49,6 @@ impl<'de> Reader<'de> {
     }
 
     /// `names` is their index in the notes, and the tuple's position.
-    #[inline]
     pub(super) fn members<V: Visitor<'de>>(
         &mut self,
         left: Remaining,
@@ -96,7 +93,6 @@ impl<'de> Reader<'de> {
 
     /// Turns `result` into an error if the type left items unread. It changes it in place, because
     /// `?` would copy a large value out of its `Result` and in again.
-    #[inline]
     fn end<T>(&mut self, left: &mut Remaining, result: &mut Result<T, Fault>) {
         if result.is_ok() && self.at.more(left) {
             *result = Err(Fault::custom("it has more items than its type holds"));

@@ -15,7 +15,6 @@ use crate::codec::{Ident, compounds};
 impl Writer {
     /// Writes the items of a list or a table. Those of a hash map or set are sorted by their bytes, so that
     /// equal values give equal files.
-    #[inline]
     pub fn collect<I: IntoIterator>(
         &mut self,
         items: I,

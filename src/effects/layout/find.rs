@@ -29,7 +29,6 @@ pub struct Member<const INDEX: usize, Path>(PhantomData<Path>);
 impl<X: Status> Holds<X, Here> for X {
     const POSITION: u32 = 0;
 
-    #[inline]
     fn cell(cell: &Self::Cells) -> &Cell<X::State> {
         cell
     }
@@ -49,7 +48,6 @@ macro_rules! tuple_holds {
         {
             const POSITION: u32 = $($before::LEN +)* $member::POSITION;
 
-            #[inline]
             fn cell(cells: &Self::Cells) -> &Cell<X::State> {
                 $member::cell(&cells.$index)
             }
@@ -79,7 +77,6 @@ pub struct Key<S: Slot, X: Status> {
 
 impl<S: Slot, X: Status> Key<S, X> {
     #[doc(hidden)]
-    #[inline]
     pub const fn find<Path>() -> Self
     where
         S: Holds<X, Path>,
@@ -87,18 +84,15 @@ impl<S: Slot, X: Status> Key<S, X> {
         Self { bit: 1 << S::POSITION, cell: S::cell, cell_mut: S::cell_mut }
     }
 
-    #[inline]
     pub(crate) fn get(&self, stack: &impl Stack<Slots = S>) -> Option<X::State> {
         self.held_cell(stack).map(|cell| cell.state)
     }
 
     /// The state that it has, or had as it ended.
-    #[inline]
     pub(crate) fn last_state(&self, stack: &impl Stack<Slots = S>) -> X::State {
         (self.cell)(stack.cells()).state
     }
 
-    #[inline]
     pub(in crate::effects) fn held_cell<'a>(
         &self,
         stack: &'a impl Stack<Slots = S>,

@@ -90,13 +90,11 @@ impl<X: Status> Slot for X {
     const LEN: u32 = 1;
     const TABLE: StatusTable = StatusTable::of::<X>();
 
-    #[inline]
     fn load(column: &Self::Columns, row: usize, cell: &mut Self::Cells, first: u32) -> u64 {
         *cell = Cell { state: column.states[row], timer: column.timers[row] };
         u64::from(column.held[row] & 1) << first
     }
 
-    #[inline]
     fn store(column: &mut Self::Columns, row: usize, cell: &Self::Cells, first: u32, held: u64) {
         fn put<T>(values: &mut Vec<T>, row: usize, value: T) {
             match values.get_mut(row) {
@@ -169,14 +167,12 @@ macro_rules! tuple_slot {
             const LEN: u32 = 0 $(+ $member::LEN)*;
             const TABLE: StatusTable = StatusTable::EMPTY$(.join(&$member::TABLE))*;
 
-            #[inline]
             fn load(columns: &Self::Columns, row: usize, cells: &mut Self::Cells, mut first: u32) -> u64 {
                 let mut held = 0;
                 $(held |= $member::load(&columns.$index, row, &mut cells.$index, first); first += $member::LEN;)*
                 held
             }
 
-            #[inline]
             fn store(columns: &mut Self::Columns, row: usize, cells: &Self::Cells, mut first: u32, held: u64) {
                 $($member::store(&mut columns.$index, row, &cells.$index, first, held); first += $member::LEN;)*
             }

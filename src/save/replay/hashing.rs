@@ -21,7 +21,6 @@ use crate::codec::{
 };
 
 /// Hashes a battle's contents, and notes the shapes of the game's values in them.
-#[inline]
 pub(super) fn hash_battle(
     contents: &impl Serialize,
     shapes: &mut Shapes,
@@ -213,7 +212,6 @@ impl<'s, 'a, const GAME: bool> Serializer for Hashing<'s, 'a, GAME> {
     type SerializeStruct = Compound<'s, 'a, GAME>;
     type SerializeStructVariant = Compound<'s, 'a, GAME>;
 
-    #[inline]
     fn is_human_readable(&self) -> bool {
         false
     }
@@ -357,7 +355,6 @@ impl<'s, 'a, const GAME: bool> Serializer for Hashing<'s, 'a, GAME> {
         self.open(STRUCT)
     }
 
-    #[inline]
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Done {
         let mut list = self.open(if is_set::<I>() { SET } else { LIST })?;
         for item in items {

@@ -119,7 +119,6 @@ pub enum Amount {
 }
 
 impl Amount {
-    #[inline]
     pub(super) fn of(self, whole: impl FnOnce() -> u32) -> u32 {
         match self {
             Self::Fixed(amount) => amount,

@@ -167,14 +167,12 @@ impl<R: Rules, D: Clone> MoveTable<R, D> {
 }
 
 impl<R: Rules, D> Clone for MoveTable<R, D> {
-    #[inline]
     fn clone(&self) -> Self {
         Self { table: self.table.clone(), ..*self }
     }
 
     /// Leaves the `Arc` alone if it is the same one. A search restores one position over and over,
     /// and its threads would contend for the reference count.
-    #[inline]
     fn clone_from(&mut self, source: &Self) {
         if !ptr::eq(&*self.table, &*source.table) {
             self.table = source.table.clone();

@@ -95,12 +95,10 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> MoveTable<R, D> {
 }
 
 impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for MoveTable<R, D> {
-    #[inline]
     fn hears(&self) -> Listens {
         self.hears
     }
 
-    #[inline]
     fn threshold(&self) -> Option<Ratio> {
         Some(self.progress.threshold).filter(|&share| share != Ratio::ZERO)
     }
@@ -191,7 +189,6 @@ struct Play<'a, R: Rules, D> {
 }
 
 impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
-    #[inline]
     fn row(&self, index: u8) -> &'a Row<R, D> {
         &self.phase.rows[usize::from(index)]
     }
@@ -308,7 +305,6 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     }
 
     /// Sets the threshold to the next share of HP at which a condition changes, or the phase ends.
-    #[inline]
     fn watch_hp(&mut self, ctx: &Ctx<'_, R>) {
         let ahead = self.phase.hp_thresholds.iter().find(|&&share| !is_within(ctx.me(), share));
         self.progress.threshold =

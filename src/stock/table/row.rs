@@ -73,7 +73,6 @@ pub(crate) enum Condition {
 }
 
 impl Condition {
-    #[inline]
     fn holds<R: Rules>(self, me: &Entity<R>, battle: &Battle<R>) -> bool {
         // Its own entity is one of the living.
         let has_allies = |count: usize| battle.living(me.side()).nth(count).is_some();
@@ -94,7 +93,6 @@ pub(super) fn default_target<R: Rules>(ctx: &Ctx<'_, R>) -> Option<EntityId> {
 }
 
 /// Whether HP is at or below this share, as a threshold has it.
-#[inline]
 pub(super) fn is_within<R: Rules>(entity: &Entity<R>, share: Ratio) -> bool {
     u64::from(entity.hp()) * u64::from(Ratio::ONE.basis_points())
         <= u64::from(entity.max_hp()) * u64::from(share.basis_points())
@@ -122,7 +120,6 @@ pub(crate) struct Blows {
 }
 
 impl Blows {
-    #[inline]
     pub fn strike<R: Rules>(self, me: &Entity<R>) -> Strike {
         Strike::new(self.power.of(|| me.atk())).tagged(self.tags)
     }
@@ -164,7 +161,6 @@ impl StatusFilter {
 type Targets = SmallVec<[EntityId; 8]>;
 
 impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
-    #[inline]
     pub fn telegraph(&self) -> R::Telegraph {
         Telegraph::Move(self.key).into()
     }
@@ -205,7 +201,6 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
         self.target.is_some_and(Target::is_friendly)
     }
 
-    #[inline]
     fn suits(&self, target: &Entity<R>) -> bool {
         self.target_conditions.iter().all(|test| test.is_true_of(target))
     }

@@ -71,7 +71,6 @@ impl FiredThresholds {
     }
 
     /// Arms again each of an entity's thresholds that `is_clear` picks.
-    #[inline]
     pub fn rearm(&mut self, entity: EntityId, is_clear: impl Fn(Ratio) -> bool) {
         if !self.0.is_empty() {
             self.search_and_rearm(entity, is_clear);

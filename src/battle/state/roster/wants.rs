@@ -25,7 +25,6 @@ impl<R: Rules> Battle<R> {
     }
 
     /// All that the directors want, and those statuses that are in `mask`.
-    #[inline]
     pub(crate) fn directors_want(mask: u64) -> Wants {
         let mut wants = Wants::NOTHING;
         Self::for_each_member(
@@ -50,7 +49,6 @@ impl<R: Rules> Battle<R> {
 
     /// Whether any director wants any of `wanted`, and which statuses do. Inlining is not forced, so that
     /// the walk is folded once and not in each caller.
-    #[inline]
     fn wanted_by(wanted: Wants) -> (bool, u64) {
         let (mut director, mut statuses) = (false, 0);
         Self::for_each_member(
@@ -96,7 +94,6 @@ impl<R: Rules> Roster<R> {
 /// Controllers.
 impl<R: Rules> Roster<R> {
     /// Where an entity keeps its controller, for a hook to take it from.
-    #[inline]
     pub fn controller_slot(&mut self, at: usize) -> &mut Option<R::Controller> {
         &mut self[at].controller
     }
@@ -109,7 +106,6 @@ impl<R: Rules> Roster<R> {
     }
 
     /// Gives an entity that is about to start the controller that it was promised, if it was.
-    #[inline]
     pub fn give_promised_controller(&mut self, at: usize) {
         if self[at].controller.is_none()
             && let Some((_, summoner)) = self[at].summoner().and_then(|id| self.locate(id))
@@ -128,7 +124,6 @@ impl<R: Rules> Roster<R> {
     }
 
     /// Arms again the thresholds that an entity's HP has risen above.
-    #[inline]
     pub fn rearm(&mut self, at: usize) {
         let entity = &self.entities[at];
         self.fired.rearm(entity.id(), |threshold| !entity.is_within(threshold));
@@ -138,7 +133,6 @@ impl<R: Rules> Roster<R> {
         self.set_wants(at, self[at].wants.and(wants));
     }
 
-    #[inline]
     fn set_wants(&mut self, at: usize, wants: Wants) {
         self[at].wants = wants;
         self.totals.wants = self.totals.wants.and(wants);
@@ -149,19 +143,16 @@ impl<R: Rules> Roster<R> {
     }
 
     /// False if nothing has ever wanted any of `wanted`.
-    #[inline]
     pub fn anyone_wants(&self, wanted: Wants) -> bool {
         self.totals.wants.any_of(wanted)
     }
 
     /// False if no controller has ever wanted any of `wanted`.
-    #[inline]
     pub fn any_controller_wants(&self, wanted: Wants) -> bool {
         self.totals.controllers_want.any_of(wanted)
     }
 
     /// False if no one could hear an event of this kind.
-    #[inline]
     pub fn may_hear(&self, kind: Kind) -> bool {
         self.anyone_wants(Wants::about_anyone(kind))
     }
