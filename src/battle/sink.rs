@@ -98,6 +98,7 @@ pub struct Cast<'a, R: Rules> {
 }
 
 impl<'a, R: Rules> Cast<'a, R> {
+    #[inline]
     pub(crate) fn of(battle: &'a Battle<R>) -> Self {
         Self { entities: battle.roster.all(), round: battle.round() }
     }

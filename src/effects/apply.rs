@@ -90,7 +90,7 @@ impl<S: Slot, X: Status> Key<S, X> {
 /// if that changes nothing. With `WRITES` false it gives the same answer, and leaves `stack` alone.
 ///
 /// It is forced inline, as the walks in `layout::slot` are.
-#[inline(always)]
+#[inline]
 pub(crate) fn merge_one<T: Stack, const WRITES: bool>(
     source: &T,
     lasts: Lasts,
@@ -144,6 +144,7 @@ struct FindRefuser<'a> {
 }
 
 impl VisitMut for FindRefuser<'_> {
+    #[inline]
     fn visit<X: Status, K: Role<X>>(&mut self, bit: u64, cell: &mut Cell<X::State>) {
         let mut state = cell.state;
         if self.refuser.is_none() && X::refuses(&mut state, self.incoming) {
@@ -170,6 +171,7 @@ struct Defend {
 }
 
 impl VisitMut for Defend {
+    #[inline]
     fn visit<X: Status, K: Role<X>>(&mut self, bit: u64, cell: &mut Cell<X::State>) {
         let held = (self.held & bit != 0).then_some(&*cell);
         if X::DEFENDS

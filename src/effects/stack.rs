@@ -220,17 +220,17 @@ impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Layout
 {
     type Slots = (S, R, E, P);
 
-    #[inline(always)]
+    #[inline]
     fn held(&self) -> u64 {
         self.held
     }
 
-    #[inline(always)]
+    #[inline]
     fn cells(&self) -> &<Self::Slots as Slot>::Cells {
         &self.cells
     }
 
-    #[inline(always)]
+    #[inline]
     fn parts(&mut self) -> (&mut u64, &mut <Self::Slots as Slot>::Cells) {
         (&mut self.held, &mut self.cells)
     }

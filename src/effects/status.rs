@@ -254,6 +254,7 @@ pub struct StatusInfo {
 }
 
 impl StatusInfo {
+    #[inline]
     pub(super) fn of<X: Status>(state: X::State, lasts: Lasts) -> Self {
         Self {
             name: X::NAME,

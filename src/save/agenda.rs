@@ -87,6 +87,7 @@ pub(super) fn carries<R: Savable>(battle: &Battle<R>) -> impl Iterator<Item = Ca
 }
 
 /// A battle's agenda as it is written.
+#[inline]
 pub(super) fn of<R: Savable>(battle: &Battle<R>) -> Option<impl Serialize> {
     let (agenda, stage) = (battle.order.agenda()?, battle.clock.lifecycle);
     let entries = battle.roster.all().iter().enumerate();

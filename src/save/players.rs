@@ -43,6 +43,7 @@ pub(super) struct Ids(#[serde(deserialize_with = "at_most::<MAX_LIVING, _, _>")]
 /// This part as it is written, or `None` if there is nothing to say.
 ///
 /// A checksum leaves the missed plans out. Most come to nothing, and a replay of 0.1 has none in its sums.
+#[inline]
 pub(super) fn of<R: Savable>(battle: &Battle<R>, is_summed: bool) -> Option<impl Serialize> {
     let everyone = if Battle::<R>::PLANS_ROUNDS && !is_summed { battle.roster.all() } else { &[] };
     let missed = everyone.iter().enumerate().filter(|&(at, _)| battle.entry(at).missed_plan);

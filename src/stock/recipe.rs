@@ -55,6 +55,7 @@ impl Recipe {
     /// # Errors
     ///
     /// If max HP is 0, or the key is not registered.
+    #[inline]
     pub fn check<R: Rules>(&self, battle: &Battle<R>) -> Result<(), Invalid> {
         match self.stats {
             Some(stats) => Invalid::if_zero("adds.max_hp", stats.max_hp),

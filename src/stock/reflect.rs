@@ -69,6 +69,7 @@ impl Default for ReflectMiniboss {
 }
 
 impl<R: Has<Reflect, Telegraph: From<Telegraph>>> Controller<R> for ReflectMiniboss {
+    #[inline]
     fn check(&self, _: &Battle<R>) -> Result<(), Invalid> {
         Invalid::if_zero("every", self.every)?;
         Invalid::if_zero("turns", self.turns)

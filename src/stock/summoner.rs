@@ -85,6 +85,7 @@ impl Default for SummonerMiniboss {
 }
 
 impl<R: Rules<Telegraph: From<Telegraph>>> Controller<R> for SummonerMiniboss {
+    #[inline]
     fn check(&self, battle: &Battle<R>) -> Result<(), Invalid> {
         Invalid::if_zero("every", self.every)?;
         Invalid::if_zero("count", self.count)?;

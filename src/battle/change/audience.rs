@@ -128,6 +128,7 @@ fn bearers_who_hear<R: Rules>(
 }
 
 /// Those who hear this kind of event about an entity that has the statuses in `held`, if one run holds them all.
+#[inline]
 fn own_hearers<R: Rules>(kind: Kind, held: u64) -> Members {
     let (mut place, mut members) = (0, Members::NONE);
     Battle::<R>::for_each_member(
@@ -145,6 +146,7 @@ fn own_hearers<R: Rules>(kind: Kind, held: u64) -> Members {
 impl<R: Rules, Who> Ctx<'_, R, Who> {
     /// The stack in which the status `bit` of the entity `at` has its state, for the present reaction.
     /// `None` if it is not to hear that after all.
+    #[inline]
     pub(crate) fn stack_that_hears(&self, at: usize, bit: u64) -> Option<&R::Effects> {
         let bearer = &self.roster[at];
         if bearer.presence() == Presence::Reserve {

@@ -59,6 +59,7 @@ struct LandedHit {
 }
 
 impl LandedHit {
+    #[inline]
     fn of<R: Rules>(at: usize, target: &Entity<R>, Landing { damage, touched }: Landing) -> Self {
         Self { at, id: target.id(), is_low: target.is_low(), damage, touched }
     }
@@ -205,7 +206,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         landed
     }
 
-    #[inline(always)]
+    #[inline]
     fn report_hit(&mut self, attacker: Option<EntityId>, landed: LandedHit) {
         let LandedHit { at, id: entity, damage, touched, .. } = landed;
         self.report_to(at, touched, || Event::Hit { entity, attacker, damage });
@@ -304,6 +305,7 @@ impl<R: Rules> Ctx<'_, R> {
         self.strike_picked(HitKind::Counter, strike.into(), picks)
     }
 
+    #[inline]
     fn may_strike(&self, kind: HitKind) -> bool {
         let is_an_answer = |event: &Event<R>| {
             matches!(event.hit_kind(), Some(HitKind::Counter | HitKind::Reflected))
@@ -316,7 +318,7 @@ impl<R: Rules> Ctx<'_, R> {
     }
 
     /// A blow on one target, if there can be one.
-    #[inline(always)]
+    #[inline]
     fn attempt(&self, target: EntityId, kind: HitKind) -> Option<Attempt> {
         let at = self.roster.find_up(target).filter(|_| self.may_strike(kind))?;
         Some(Attempt { from: self.at, at, kind, can_be_covered: true })

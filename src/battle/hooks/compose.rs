@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// Runs a hook of a mechanic that is part of a larger controller.
-#[inline(always)]
+#[inline]
 pub(super) fn run_part<R: Rules, C: Controller<R>, T>(
     part: &mut C,
     ctx: &mut Ctx<'_, R>,
@@ -37,7 +37,7 @@ pub(super) fn run_part<R: Rules, C: Controller<R>, T>(
 }
 
 /// Hands `event` to a mechanic that is part of a larger controller, if it hears it.
-#[inline(always)]
+#[inline]
 pub(super) fn hear<R: Rules>(
     part: &mut impl Controller<R>,
     ctx: &mut Ctx<'_, R>,
@@ -50,7 +50,7 @@ pub(super) fn hear<R: Rules>(
 }
 
 /// Runs a member's hook, unless the entity has gone meanwhile.
-#[inline(always)]
+#[inline]
 fn forward<R: Rules, C: Controller<R>, T>(
     member: &mut C,
     index: u64,

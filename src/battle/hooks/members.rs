@@ -71,6 +71,7 @@ impl<R: Rules> Member<R> {
         self.wants.any_of(Wants::event(kind, Whose::Own)) && self.is_among(held)
     }
 
+    #[inline]
     pub(super) fn director<D: Director<R>>() -> Self {
         let react = |(scene, event)| D::react(scene, event);
         let wants = Unwritten::<D, OnStart>::or(D::start, Wants::START)
@@ -82,6 +83,7 @@ impl<R: Rules> Member<R> {
         Self { bit: 0, wants, run: run_director::<R, D> }
     }
 
+    #[inline]
     fn status<X: Reacts<R>>() -> Self
     where
         R: Has<X>,

@@ -128,13 +128,13 @@ impl<R: Rules<__Order = Self>> TurnOrder<R> for Agenda<R> {
         });
     }
 
-    #[inline(always)]
+    #[inline]
     fn next(battle: &mut Battle<R>) -> Option<usize> {
         battle.first_due()
     }
 
     /// Uses the entity's booking up, and moves the time on to it.
-    #[inline(always)]
+    #[inline]
     fn begin_turn(Battle { order, roster, .. }: &mut Battle<R>, at: usize) {
         order.planner = None;
         order.queue.update(at, |old, entry| {

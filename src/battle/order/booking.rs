@@ -27,7 +27,7 @@ impl<R: Rules> Battle<R> {
         (self.round() > 0).then(|| Booking::end_of(Self::last_tick(self.round())))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn ask_due(&self, at: usize, when: When<R>) -> Option<Due> {
         self.rulings.ask(Ruling::Due, || R::Schedule::due(&self.roster[at], when, self))?
     }
@@ -58,7 +58,7 @@ pub(super) struct StartOfWait {
 }
 
 impl<R: Rules> Agenda<R> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn start_of_wait(&self) -> StartOfWait {
         StartOfWait { now: self.now, is_open: self.is_open, carries: !self.has_old_waits }
     }
@@ -67,7 +67,7 @@ impl<R: Rules> Agenda<R> {
 impl StartOfWait {
     /// The tick on which `wait` ends for an entity that had the booking `old`. It uses up the carry and the
     /// delay that `entry` kept for that wait.
-    #[inline(always)]
+    #[inline]
     pub fn after<R: Rules>(self, wait: Wait, old: Option<Booking>, entry: &mut Entry<R>) -> u64 {
         let (ticks, carry) = wait.ticks(entry.carry);
         entry.carry = if self.carries { carry } else { 0 };
@@ -144,7 +144,7 @@ impl TurnCost {
 /// Costs. The default rounds have none.
 impl<R: Rules> Battle<R> {
     /// Asks the schedule what the action about to be performed costs, unless a hook has said.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn charge(&mut self, at: usize, action: Action<R>) {
         if self.order.agenda().is_some_and(|agenda| agenda.cost.present.is_none()) {
             self.set_present_cost(Some(R::Schedule::cost(&self.roster[at], action, self)));

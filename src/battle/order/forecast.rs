@@ -18,7 +18,7 @@ const MAX_EMPTY_ROUNDS: u32 = 1_024;
 
 impl<R: Rules<__Order = Agenda<R>>> Battle<R> {
     /// Who has the next turn that is booked in this round.
-    #[inline(always)]
+    #[inline]
     pub(super) fn first_due(&self) -> Option<usize> {
         self.picked().or_else(|| self.order.queue.first(self.last_booking_of_round()?.tick()))
     }

@@ -83,6 +83,7 @@ pub trait TurnOrder<R: Rules>: Debug + Default {
     fn before_countdown(_: &mut Battle<R>) {}
 
     /// The turn is over.
+    #[inline]
     fn end_turn(_: &mut Battle<R>) {}
 
     /// The round has no turn left.
@@ -171,7 +172,7 @@ impl<R: Rules> Battle<R> {
     }
 
     /// Whose turn is still open: it has not gone meanwhile, and its next turn has yet to be booked.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn turn_holder(&self) -> Option<usize> {
         let turn = self.clock.turn.filter(|turn| turn.part != TurnPart::Booked)?;
         self.roster.locate(turn.entity).filter(|(_, actor)| actor.keeps_turn).map(|(at, _)| at)

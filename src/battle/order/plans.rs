@@ -51,7 +51,7 @@ impl<R: Rules> Battle<R> {
     }
 
     /// Runs the game's checks of a command for `entity`, from which [`plan`](Self::plan) keeps some plans.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn checking_for<T>(&self, entity: EntityId, checks: impl FnOnce() -> T) -> T {
         if Self::PLANS_ROUNDS { self.rulings.checking_for(entity, checks) } else { checks() }
     }
@@ -61,6 +61,7 @@ impl<R: Rules> Battle<R> {
         self.order.agenda().map(|agenda| agenda.queue.entry(at)).unwrap_or_default()
     }
 
+    #[inline]
     pub(crate) fn entry_mut(&mut self, at: usize) -> Option<&mut Entry<R>> {
         Some(self.order.agenda_mut()?.queue.entry_mut(at))
     }
@@ -210,7 +211,7 @@ impl<R: Rules> Battle<R> {
     }
 
     /// The next to ask, in joining order. `None` ends the search.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn next_to_ask(&mut self, search: &PlanSearch) -> Option<usize> {
         let &PlanSearch { mut from, end, last, side, newcomers } = search;
         let Agenda { queue, unasked, .. } = self.order.agenda_mut()?;

@@ -126,7 +126,7 @@ impl<T: Copy + Default> Queue<T> {
         });
     }
 
-    #[inline(always)]
+    #[inline]
     fn insert_short(&mut self, at: usize, booking: Booking) {
         self.short.insert(at, |other| {
             let theirs = self.slots[other].0;
@@ -135,7 +135,7 @@ impl<T: Copy + Default> Queue<T> {
     }
 
     /// The index of the first booking, unless it comes after the tick `last`.
-    #[inline(always)]
+    #[inline]
     pub fn first(&self, last: u64) -> Option<usize> {
         match self.short.first() {
             Some(at) => (self.slots[at].0.tick() <= last).then_some(at),
@@ -250,7 +250,7 @@ impl ShortQueue {
     }
 
     /// It searches from the end, where most new bookings go.
-    #[inline(always)]
+    #[inline]
     fn insert(&mut self, at: usize, is_later: impl Fn(usize) -> bool) {
         let mut place = self.len;
         while place > 0 && is_later(self.get(place - 1)) {
@@ -261,7 +261,7 @@ impl ShortQueue {
         self.len += 1;
     }
 
-    #[inline(always)]
+    #[inline]
     fn remove(&mut self, at: usize) {
         if self.first() == Some(at) {
             (self.indices, self.len) = (self.indices >> 8, self.len - 1);

@@ -184,7 +184,7 @@ pub(super) struct Wait {
 
 impl Wait {
     /// The ticks, given what the last wait carried over, and what this one carries to the next.
-    #[inline(always)]
+    #[inline]
     pub fn ticks(self, carry: u32) -> (u32, u32) {
         let Some(speed) = self.speed.map(NonZeroU32::get) else { return (self.amount, carry) };
         let ticks = self.amount.saturating_sub(carry).div_ceil(speed).max(1);

@@ -114,6 +114,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         );
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run_member(&mut self, member: &Member<R>, at: usize, hook: DirectorHook<'_, R>) {
         let occasion = match hook {
             DirectorHook::Event(event) => Occasion::React { event, wanted: None, is_down: false },

@@ -28,7 +28,7 @@ use crate::{
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// Stops play if any question is to open here. Whoever began the call then
     /// [resumes play](Self::resume_play).
-    #[inline(always)]
+    #[inline]
     pub(super) fn stop_for_questions(&mut self, resume: Resume) -> Flow {
         if self.battle.has_questions_due_at(resume)
             && let Some(questions) = self.battle.questions.get_mut()

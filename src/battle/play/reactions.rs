@@ -65,7 +65,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
 
     /// Each reaction may queue more, so none is nested on the call stack. Returns whether any hook was
     /// left out for want of budget.
-    #[inline(always)]
+    #[inline]
     fn run_chain(&mut self, held_back: Option<&mut HeldBack<R>>) -> bool {
         let chain = &mut Chain {
             direct: self.pending.queued(),

@@ -36,7 +36,7 @@ impl<R: Rules> Battle<R> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_in_allows(&self) -> bool {
         !R::Referee::__IS_STOCK && self.rulings.is_in(Ruling::Allows)
     }
@@ -65,7 +65,7 @@ impl<R: Rules> Battle<R> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn check_skill(&self, user: &Entity<R>, skill: R::Skill) -> Result<(), RefusalOf<R>> {
         match self.question(user.id()) {
             question if skill.answers(question) => skill.check(user, self),
@@ -75,7 +75,7 @@ impl<R: Rules> Battle<R> {
     }
 
     /// Whether the referee lets `user` pass, or it has nothing else.
-    #[inline(always)]
+    #[inline]
     fn may_pass(&self, user: &Entity<R>) -> bool {
         let usual = self.question(user.id()).is_none();
         let ruling =
@@ -94,7 +94,7 @@ impl<R: Rules> Battle<R> {
         all.find(|&action| self.check_by::<R::Referee>(user, action).is_ok())
     }
 
-    #[inline(always)]
+    #[inline]
     fn allows<J: Referee<R>>(&self, user: &Entity<R>, action: Action<R>, usual: bool) -> bool {
         if J::__IS_STOCK {
             usual
@@ -149,7 +149,7 @@ impl<R: Rules> Battle<R> {
     }
 
     /// The first attack that the entity `at` on `side` is allowed. With none, the turn passes.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn default_action(&self, at: usize, side: Side) -> Legal<R> {
         let target = if R::Referee::__IS_STOCK {
             self.first_opponent(side)
@@ -228,7 +228,7 @@ impl<R: Rules> Battle<R> {
     /// # Errors
     ///
     /// Unless it is a targetable opponent.
-    #[inline(always)]
+    #[inline]
     pub fn opponent(&self, user: &Entity<R>, target: EntityId) -> Result<&Entity<R>, TargetError> {
         self.find_targetable(user.side().opposite(), target).map(|(_, opponent)| opponent)
     }
@@ -238,7 +238,7 @@ impl<R: Rules> Battle<R> {
     /// # Errors
     ///
     /// Unless it is up and on the same side.
-    #[inline(always)]
+    #[inline]
     pub fn ally(&self, user: &Entity<R>, target: EntityId) -> Result<&Entity<R>, TargetError> {
         self.find_on(user.side(), target).map(|(_, ally)| ally)
     }
@@ -259,7 +259,7 @@ impl<R: Rules> Battle<R> {
         self.find_targetable(side.opposite(), id).map(|(at, _)| at)
     }
 
-    #[inline(always)]
+    #[inline]
     fn find_targetable(
         &self,
         side: Side,

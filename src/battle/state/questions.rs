@@ -159,7 +159,7 @@ impl<R: Rules> Battle<R> {
     }
 
     /// The questions, unless one test can tell that none is open.
-    #[inline(always)]
+    #[inline]
     fn perhaps_open(&self) -> Option<&Questions<R>> {
         self.questions.get().filter(|questions| questions.sets != 0)
     }
@@ -182,13 +182,13 @@ impl<R: Rules> Battle<R> {
     }
 
     /// Whether any question is open, or is to open if play stops at `resume`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn has_questions_due_at(&self, resume: Resume) -> bool {
         self.questions.get().is_some_and(|it| !it.list.is_empty() && it.any_due(resume))
     }
 
     /// The same, for where play has stopped now.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn has_questions_due(&self) -> bool {
         self.has_questions_due_at(self.resume())
     }

@@ -145,6 +145,7 @@ impl<R: Rules> Spawn<R> {
     }
 
     /// Checks its figures, and returns its HP.
+    #[inline]
     pub(crate) fn check(&self, battle: &Battle<R>) -> Result<u32, Invalid> {
         let hp = self.hp.unwrap_or(self.stats.max_hp);
         check(self.stats, hp, self.controller.as_ref(), battle)?;

@@ -185,7 +185,7 @@ impl<'de> Cursor<'de> {
 
     /// Reads an unsigned integer. Most fit a byte, and are kept from the decoder for 64 bits, which
     /// calls `memcpy`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn unsigned(&mut self) -> Result<u64, Fault> {
         match self.rest {
             [0..=ONE_BYTE, ..] => self.decode::<u8>().map(u64::from),
@@ -269,7 +269,7 @@ impl<'de> Cursor<'de> {
 
 /// Compares names of equal length. Their first and last few bytes cover most names whole, which
 /// spares a call of `memcmp`.
-#[inline(always)]
+#[inline]
 fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
         a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()

@@ -251,7 +251,7 @@ enum Key<'de> {
 }
 
 impl<'de> Fields<'_, 'de> {
-    #[inline(always)]
+    #[inline]
     fn mark_seen(&mut self, at: usize) -> Ident {
         self.seen |= 1_u64.unbounded_shl(at as u32);
         (self.next, self.read) = (at + 1, self.read + 1);

@@ -21,6 +21,7 @@ use crate::codec::{
 };
 
 /// Hashes a battle's contents, and notes the shapes of the game's values in them.
+#[inline]
 pub(super) fn hash_battle(
     contents: &impl Serialize,
     shapes: &mut Shapes,

@@ -119,6 +119,7 @@ pub enum Amount {
 }
 
 impl Amount {
+    #[inline]
     pub(super) fn of(self, whole: impl FnOnce() -> u32) -> u32 {
         match self {
             Self::Fixed(amount) => amount,

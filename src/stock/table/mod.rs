@@ -173,6 +173,7 @@ impl<R: Rules, D> Clone for MoveTable<R, D> {
 
     /// Leaves the `Arc` alone if it is the same one. A search restores one position over and over,
     /// and its threads would contend for the reference count.
+    #[inline]
     fn clone_from(&mut self, source: &Self) {
         if !ptr::eq(&*self.table, &*source.table) {
             self.table = source.table.clone();
@@ -197,14 +198,14 @@ impl<T> Clone for Shared<T> {
 impl<T> Deref for Shared<T> {
     type Target = T;
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &T {
         self.0.as_ref().expect("only `drop` takes it")
     }
 }
 
 impl<T> Drop for Shared<T> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         #[inline(never)]
         fn release<T>(_: Option<Arc<T>>) {}

@@ -87,7 +87,7 @@ impl Condition {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn default_target<R: Rules>(ctx: &Ctx<'_, R>) -> Option<EntityId> {
     ctx.default_target(ctx.me()).map(Entity::id)
 }
@@ -165,7 +165,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
         Telegraph::Move(self.key).into()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn fits_hp(&self, me: &Entity<R>) -> bool {
         self.hp == ANY_HP || (!is_within(me, self.hp[0]) && is_within(me, self.hp[1]))
     }
@@ -248,7 +248,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
     }
 
     /// Finds its target and its power.
-    #[inline(always)]
+    #[inline]
     pub fn intent(&self, default: Option<EntityId>, ctx: &mut Ctx<'_, R>) -> Intent<R> {
         let mut intent = Intent::new(self.telegraph());
         intent.target = self.aim(default, ctx);
