@@ -51,7 +51,7 @@ const SKIPPED: u8 = 0xff;
 
 macro_rules! scalars {
     ($($method:ident $kind:ty,)*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method(self, value: $kind) -> Result<()> {
             self.postcard.$method(value)
         }
@@ -365,13 +365,13 @@ impl BlockHasher<'_> {
 impl Flavor for BlockHasher<'_> {
     type Output = u64;
 
-    #[inline]
+    #[inline(always)]
     fn try_push(&mut self, byte: u8) -> Result<()> {
         self.try_extend(&[byte])
     }
 
     /// Nearly every number is one byte, which is not worth a call to copy.
-    #[inline]
+    #[inline(always)]
     fn try_extend(&mut self, bytes: &[u8]) -> Result<()> {
         match (bytes, self.block.get_mut(self.len)) {
             (&[byte], Some(room)) => (*room, self.len) = (byte, self.len + 1),

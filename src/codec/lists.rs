@@ -15,7 +15,7 @@ use super::cbor::{STRUCT_OR_LIST, is_ours};
 pub(crate) struct List<I>(pub I);
 
 impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
-    #[inline]
+    #[inline(always)] // So that the name of its field stays a constant in a replay's hash.
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let mut list = to.serialize_seq(Some(self.0.clone().count()))?;
         for item in self.0.clone() {
@@ -85,6 +85,7 @@ pub(crate) fn at_most<'de, const MAX: usize, T: Deserialize<'de>, D: Deserialize
 }
 
 /// Reads a struct that a save may hold as a list.
+#[inline]
 pub(crate) fn struct_or_list<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     from: D,
 ) -> Result<T, D::Error> {
@@ -97,6 +98,7 @@ pub(crate) fn struct_or_list<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
             f.write_str("a list or a table")
         }
 
+        #[inline]
         fn visit_newtype_struct<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
             T::deserialize(from)
         }

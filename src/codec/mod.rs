@@ -114,7 +114,7 @@ macro_rules! compounds {
             type Ok = ();
             type Error = $error;
 
-            #[inline]
+            #[inline(always)]
             fn $method<T: serde::Serialize + ?Sized>(
                 &mut self,
                 $($key: &'static str,)?
@@ -128,7 +128,7 @@ macro_rules! compounds {
                 self.skip($key)
             })?
 
-            #[inline]
+            #[inline(always)]
             fn end(self) -> core::result::Result<(), $error> {
                 self.close()
             }

@@ -6,7 +6,6 @@
 mod batch;
 mod hit;
 mod pass;
-mod route;
 pub mod stage;
 
 pub use self::{
@@ -14,6 +13,6 @@ pub use self::{
     hit::Hit,
 };
 pub(crate) use self::{
+    hit::{Landing, Route, receive, take_hit, unaimed},
     pass::{Mode, after_armour},
-    route::{Landing, Route, receive, take_hit, unaimed},
 };

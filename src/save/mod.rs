@@ -2,23 +2,21 @@
 //!
 //! | Module | What it has |
 //! |---|---|
-//! | `write`, `read` | A battle as serde sees it |
-//! | `stage`, `agenda`, `players`, `controller` | Parts of that, in both directions |
+//! | `write`, `read` | A battle as serde sees it, and its checksum |
+//! | `stage`, `agenda`,  `controller` | Parts of that, in both directions |
 //! | `invariants` | What a battle that is read must satisfy |
 //! | `reorder` | Mending a battle whose tuples a patch has reordered |
 //! | `file`, `body` | The library's own files: the header and footer, and what lies between |
-//! | `checksum`, `replay`, `error` | What their names say |
+//! | `replay`, `error` | What their names say |
 //!
 //! A **form** is a type that exists to be read or written by serde.
 
 mod agenda;
 mod body;
-mod checksum;
 mod controller;
 mod error;
 mod file;
 mod invariants;
-mod players;
 mod read;
 mod reorder;
 mod replay;

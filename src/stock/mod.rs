@@ -7,7 +7,6 @@
 mod enraged;
 #[cfg(feature = "serde")]
 mod forms;
-mod recipe;
 mod reflect;
 mod rules;
 mod shielded;
@@ -17,11 +16,10 @@ mod table;
 
 pub use self::{
     enraged::{EnragedMiniboss, enraged_miniboss},
-    recipe::Recipe,
     reflect::{ReflectMiniboss, reflect_miniboss},
     rules::{Stock, StockController, Telegraph},
     shielded::{ShieldedMiniboss, opening_shield, shielded_miniboss},
     statuses::{Enrage, Guard, Poison, Reflect, Shield, Stun},
-    summoner::{SummonerMiniboss, summoner_miniboss},
+    summoner::{Recipe, SummonerMiniboss, summoner_miniboss},
     table::{Amount, Deed, Move, MoveTable, NoDeed, OwnDeed, Target},
 };

@@ -82,9 +82,9 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
                     if let Some(first) = hearers.next() {
                         flush(pending, &mut members);
                         let alone = Members::NONE.with(place);
-                        pending.enqueue_for_all(first, hearers, side, || {
-                            Reaction::Directors(alone, *event)
-                        });
+                        if pending.enqueue(first, || Reaction::Directors(alone, *event)) {
+                            hearers.for_each(|hearer| pending.echo(hearer, side));
+                        }
                     }
                 }
                 place += 1;

@@ -44,7 +44,7 @@ pub(crate) struct BattleMut<'a, R: Rules, K> {
 
 impl<R: Rules> Battle<R> {
     /// Lends `change` this battle and `sink`, with no work left over from an earlier step.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn change<K, T>(
         &mut self,
         sink: &mut K,
@@ -56,7 +56,7 @@ impl<R: Rules> Battle<R> {
 
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// `self`, for a call out of line that most turns do not make.
-    #[inline]
+    #[inline(always)]
     pub fn rarely(&mut self) -> &mut Self {
         rare();
         self
@@ -64,7 +64,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
 
     /// Like `rarely`, for such a call from the loop of turns. It passes a copy of the three references, so that
     /// the loop can keep its own in registers. Elsewhere they are in memory, and copying them is slower.
-    #[inline]
+    #[inline(always)]
     pub fn aside(&mut self) -> BattleMut<'_, R, K> {
         rare();
         BattleMut { battle: self.battle, pending: self.pending, sink: self.sink }
@@ -72,7 +72,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
 
     /// The referee borrows the whole battle, so it draws on a copy of the dice. This stores that copy, so
     /// that its draws count.
-    #[inline]
+    #[inline(always)]
     pub fn keep_rolls(&mut self, dice: Dice) {
         if !R::Referee::__IS_STOCK {
             self.battle.dice = dice;
@@ -83,7 +83,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// [heard](Event::kind), to the directors, statuses and controllers that listen.
     ///
     /// It takes a closure so that an event that no one wants is never built.
-    #[inline]
+    #[inline(always)]
     pub fn report(&mut self, at: usize, event: impl Fn() -> Event<R>) {
         self.report_to(at, 0, event);
     }
@@ -115,7 +115,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     }
 
     /// Like `report`, for a caller that does not have the entity's id at hand.
-    #[inline]
+    #[inline(always)]
     pub fn report_on(&mut self, at: usize, event: impl Fn(EntityId) -> Event<R>) {
         // The kind does not depend on the id, which is looked up only if the event is wanted.
         let kind = event(EntityId::new(0)).kind();
@@ -126,7 +126,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     }
 
     /// Hands the sink an event that is about no one, or that comes when no one can react.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, event: Event<R>) {
         if self.sink.is_on() {
             self.sink.record(event, Cast::of(self.battle));
@@ -143,9 +143,10 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         let mut hearers = roster
             .members(Group::watching(side, kind))
             .filter(|&watcher| watcher != at && roster[watcher].wants(wanted(watcher)));
-        if let Some(first) = hearers.next() {
-            self.pending
-                .enqueue_for_all(first, hearers, side, || Reaction::Hear(wanted(first), *event));
+        if let Some(first) = hearers.next()
+            && self.pending.enqueue(first, || Reaction::Hear(wanted(first), *event))
+        {
+            hearers.for_each(|hearer| self.pending.echo(hearer, side));
         }
     }
 }

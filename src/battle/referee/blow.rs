@@ -33,7 +33,7 @@ pub(crate) struct Attempt {
 
 /// The attacker's part: the spread, and stage 1. It takes the dice apart from the battle, so
 /// that a preview can bring its own.
-#[inline]
+#[inline(always)]
 pub(crate) fn launch<R: Rules>(
     attacker: &Entity<R>,
     kind: HitKind,
@@ -58,7 +58,7 @@ pub(crate) struct Course<'a, R: Rules> {
 
 impl<R: Rules> Battle<R> {
     /// The course of `strike`, whose power has come to `attack` at its launch.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn course(&self, attempt: Attempt, strike: Strike, attack: u32) -> Course<'_, R> {
         let Attempt { from, at: mut taker, kind, can_be_covered } = attempt;
         let (attacker, target) = (&self.roster[from], &self.roster[taker]);
@@ -82,13 +82,13 @@ impl<R: Rules> Battle<R> {
 
 impl<R: Rules> Course<'_, R> {
     /// A blow that is turned back on an attacker who has fallen is stopped too.
-    #[inline]
+    #[inline(always)]
     pub fn is_stopped(&self) -> bool {
         self.deflected.is_some_and(|how| how != Deflect::Back || !self.blow.target.is_up())
     }
 
     /// What the formula gives, or `None` if the blow is stopped or misses.
-    #[inline]
+    #[inline(always)]
     pub fn roll_damage(&self, rolls: &mut Rolls<'_>) -> Option<(u32, Tags)> {
         if self.is_stopped() {
             return None;
@@ -99,13 +99,13 @@ impl<R: Rules> Course<'_, R> {
 }
 
 impl<R: Rules> Blow<'_, R> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn accuracy(&self) -> Ratio {
         let asked = self.battle.ask_referee(Ruling::Accuracy, || R::Referee::accuracy(self));
         asked.map_or(Ratio::ONE, |accuracy| accuracy.min(Ratio::ONE))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn formula(&self, rolls: &mut Rolls<'_>) -> (u32, Tags) {
         let asked = self
             .battle

@@ -228,7 +228,7 @@ impl<R: Rules> Battle<R> {
     /// # Errors
     ///
     /// Unless it is a targetable opponent.
-    #[inline]
+    #[inline(always)]
     pub fn opponent(&self, user: &Entity<R>, target: EntityId) -> Result<&Entity<R>, TargetError> {
         self.find_targetable(user.side().opposite(), target).map(|(_, opponent)| opponent)
     }
@@ -238,7 +238,7 @@ impl<R: Rules> Battle<R> {
     /// # Errors
     ///
     /// Unless it is up and on the same side.
-    #[inline]
+    #[inline(always)]
     pub fn ally(&self, user: &Entity<R>, target: EntityId) -> Result<&Entity<R>, TargetError> {
         self.find_on(user.side(), target).map(|(_, ally)| ally)
     }

@@ -24,18 +24,22 @@ pub(crate) struct InlineList<T, const N: usize = INLINE> {
 }
 
 impl<T, const N: usize> InlineList<T, N> {
+    #[inline]
     pub fn new() -> Self {
         Self { spilled: Vec::new(), inline: ArrayVec::new() }
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.inline.len() + self.spilled.len()
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
+    #[inline]
     pub fn get(&self, at: usize) -> Option<&T> {
         if at < self.inline.len() {
             return Some(&self.inline[at]);
@@ -45,6 +49,7 @@ impl<T, const N: usize> InlineList<T, N> {
     }
 
     /// Whether another item would be inline too.
+    #[inline]
     pub fn has_room(&self) -> bool {
         self.spilled.is_empty() && self.inline.len() < N
     }
@@ -68,11 +73,13 @@ impl<T, const N: usize> InlineList<T, N> {
         self.spilled.extend(self.inline.drain(..));
     }
 
+    #[inline]
     pub fn clear(&mut self) {
         self.inline.clear();
         self.spilled.clear();
     }
 
+    #[inline]
     pub fn truncate(&mut self, len: usize) {
         self.inline.truncate(len);
         self.spilled.truncate(len);
@@ -119,12 +126,14 @@ impl<T: Clone, const N: usize> InlineList<T, N> {
 impl<T, const N: usize> Deref for InlineList<T, N> {
     type Target = [T];
 
+    #[inline]
     fn deref(&self) -> &[T] {
         if self.spilled.is_empty() { &self.inline } else { &self.spilled }
     }
 }
 
 impl<T, const N: usize> DerefMut for InlineList<T, N> {
+    #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         if self.spilled.is_empty() { &mut self.inline } else { &mut self.spilled }
     }

@@ -211,7 +211,7 @@ impl<'de> Reader<'de> {
 
 macro_rules! integers {
     ($($method:ident $visit:ident)*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
             if self.at.major() != Some(major::UNSIGNED) {
                 return self.other_integer(visitor);

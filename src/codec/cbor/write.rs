@@ -99,7 +99,7 @@ pub(super) struct Writer {
 impl enc::Write for Writer {
     type Error = Infallible;
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, more: &[u8]) -> Result<(), Infallible> {
         let bytes = &mut self.written.bytes;
         if more.len() <= bytes.capacity() - bytes.len() {
@@ -127,7 +127,7 @@ impl Writer {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, item: impl Encode) -> Result<(), Fault> {
         infallible(item.encode(self));
         Ok(())

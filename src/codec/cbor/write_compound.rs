@@ -102,7 +102,7 @@ pub(super) struct Collection<'a> {
 }
 
 impl Collection<'_> {
-    #[inline]
+    #[inline(always)]
     fn entry(
         &mut self,
         key: impl FnOnce(&mut Writer) -> Result<(), Fault>,
@@ -208,7 +208,7 @@ impl ser::SerializeSeq for Collection<'_> {
     type Ok = ();
     type Error = Fault;
 
-    #[inline]
+    #[inline(always)]
     fn serialize_element<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), Fault> {
         item.serialize(&mut *self.writer)
     }
@@ -223,17 +223,17 @@ impl ser::SerializeMap for Collection<'_> {
     type Ok = ();
     type Error = Fault;
 
-    #[inline]
+    #[inline(always)]
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Fault> {
         key.serialize(&mut *self.writer)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Fault> {
         value.serialize(&mut *self.writer)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_entry<K, V>(&mut self, key: &K, value: &V) -> Result<(), Fault>
     where
         K: Serialize + ?Sized,

@@ -79,7 +79,7 @@ impl PathHash {
 
     /// The path one segment further. The factor's lowest two bits are 01 and the addend's are 00,
     /// so the part stays as it is.
-    #[inline]
+    #[inline(always)]
     pub fn within(self, segment: u64) -> Self {
         Self(self.0.wrapping_mul(0x9e37_79b1).wrapping_add((segment >> 32) as u32 & !3))
     }
@@ -89,7 +89,7 @@ impl PathHash {
 pub(super) type Shape = [u32; 2];
 
 /// The 32 bits of a shape that are kept. They are never 0, which marks an empty slot.
-#[inline]
+#[inline(always)]
 fn stored(shape: u64) -> u32 {
     (shape >> 32) as u32 | 1
 }
@@ -112,7 +112,7 @@ pub(super) struct Shapes {
 const FIRST_SLOTS: usize = 64;
 
 impl Shapes {
-    #[inline]
+    #[inline(always)]
     pub fn note(&mut self, place: PathHash, shape: u64) {
         let noted = u64::from(place.0) << 32 | u64::from(stored(shape));
         if self.slots.get(self.home(noted)) != Some(&noted) {
@@ -121,7 +121,7 @@ impl Shapes {
     }
 
     /// The slot in which a shape is looked for first.
-    #[inline]
+    #[inline(always)]
     fn home(&self, noted: u64) -> usize {
         ((noted >> 34) ^ (noted >> 1)) as usize & self.slots.len().wrapping_sub(1)
     }

@@ -213,6 +213,7 @@ impl<'s, 'a, const GAME: bool> Serializer for Hashing<'s, 'a, GAME> {
     type SerializeStruct = Compound<'s, 'a, GAME>;
     type SerializeStructVariant = Compound<'s, 'a, GAME>;
 
+    #[inline]
     fn is_human_readable(&self) -> bool {
         false
     }
@@ -356,6 +357,7 @@ impl<'s, 'a, const GAME: bool> Serializer for Hashing<'s, 'a, GAME> {
         self.open(STRUCT)
     }
 
+    #[inline]
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Done {
         let mut list = self.open(if is_set::<I>() { SET } else { LIST })?;
         for item in items {

@@ -17,7 +17,7 @@ pub(crate) use self::{
 use crate::{
     Name, Ratio, Stats,
     codec::{self, keys, optional, percentage, whole},
-    stock::{Recipe, recipe::SKELETON},
+    stock::{Recipe, summoner::SKELETON},
 };
 
 pub(super) use crate::codec::{number, threshold};

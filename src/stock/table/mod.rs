@@ -198,14 +198,14 @@ impl<T> Clone for Shared<T> {
 impl<T> Deref for Shared<T> {
     type Target = T;
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &T {
         self.0.as_ref().expect("only `drop` takes it")
     }
 }
 
 impl<T> Drop for Shared<T> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         #[inline(never)]
         fn release<T>(_: Option<Arc<T>>) {}

@@ -172,7 +172,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
 type Weights = ArrayVec<u32, MAX_MOVES>;
 
 /// Draws a move by weight. A pool of one move leaves the dice alone.
-#[inline]
+#[inline(always)]
 fn draw_from<R: Rules>(pool: &Pool, weights: &[u32], ctx: &mut Ctx<'_, R>) -> Option<u8> {
     let drawn = if let [weight] = *weights {
         (weight > 0).then_some(0)
@@ -214,7 +214,7 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     /// Runs `rare`, which is out of line, on a copy. Lending it `self` would force the progress
     /// into memory in the usual turn too, where the processor would stall on copying fields that it
     /// has just written. Each `Self { ..*self }` below is a copy for the same reason.
-    #[inline]
+    #[inline(always)]
     fn aside(&mut self, rare: impl FnOnce(&mut Self)) {
         let mut copy = Self { ..*self };
         rare(&mut copy);
@@ -230,7 +230,7 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw_inline(&mut self, ctx: &mut Ctx<'_, R>) {
         let pool = &self.phase.pools[usize::from(self.progress.pool)];
         let default = default_target(ctx);
@@ -250,7 +250,7 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
 
     /// Draws from a pool. The sudden moves' weights are added up under the first of them, and which
     /// one comes is drawn only as it happens. So the battle's state holds no secret.
-    #[inline]
+    #[inline(always)]
     fn draw_among(
         &self,
         pool: &Pool,
@@ -360,14 +360,14 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         row.perform(ctx);
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_pool(&mut self) {
         let next = self.progress.pool + 1;
         self.progress.pool =
             if usize::from(next) == self.phase.pools.len() { self.phase.repeat_from } else { next };
     }
 
-    #[inline]
+    #[inline(always)]
     fn end_turn(&mut self, ctx: &mut Ctx<'_, R>) {
         if self.progress.next != Next::UNDRAWN {
             return self.aside(|play| play.end_idle_turn(ctx));
