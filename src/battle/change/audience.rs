@@ -1,4 +1,6 @@
 //! Queueing an event for the directors and statuses that hear it.
+//!
+//! It is forced inline where an event is reported, so that the event's kind and each member are constants.
 
 use core::mem;
 

@@ -1,6 +1,8 @@
 //! Dealing blows, indirect damage and healing, and what follows a hit: reflection, falls and thresholds.
 //!
 //! `referee/blow.rs` works out what a blow comes to.
+//!
+//! A strike is forced inline, so that its figures stay in registers. It has two copies: the turn's, and `Ctx::deal`.
 
 use core::ops::Deref;
 

@@ -116,7 +116,7 @@ pub trait Director<R: Rules>: Sized + 'static {
     const __STATUSES: u64 = 0;
 
     #[doc(hidden)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(debug_assertions), inline(always))] // So that the member is a constant.
     fn __for_each(visit: &mut impl FnMut(Member<R>)) {
         visit(Member::director::<Self>());
     }

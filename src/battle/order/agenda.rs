@@ -1,6 +1,8 @@
 //! The order of turns under a schedule: the time, and who is due when.
 //!
 //! `booking.rs` works out when a turn is, and `plans.rs` keeps what is planned for it.
+//!
+//! Ending a turn is forced inline, since it is part of the loop of turns.
 
 use core::mem;
 

@@ -1,6 +1,6 @@
 //! When a turn is under a schedule: asking the schedule, what actions cost, and delays.
 //!
-//! Booking is part of every turn, so its parts are forced inline.
+//! `book` is forced inline, so that the schedule's match on why it is asked folds away.
 
 use core::mem;
 

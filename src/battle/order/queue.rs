@@ -1,4 +1,6 @@
 //! The turns that a schedule has booked, and which of them is first.
+//!
+//! `update` is forced inline with its closure, so that each caller keeps only the branches that it can reach.
 
 use alloc::vec::Vec;
 use core::{iter, mem};

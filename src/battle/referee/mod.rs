@@ -173,7 +173,7 @@ impl<R: Rules> Referee<R> for () {
 
 impl<R: Rules> Battle<R> {
     /// `None` where the stock rule answers: with no referee, and from inside that same ruling.
-    #[inline(always)]
+    #[inline(always)] // So that the stock referee leaves no code.
     pub(super) fn ask_referee<T>(&self, ruling: Ruling, referee: impl FnOnce() -> T) -> Option<T> {
         if R::Referee::__IS_STOCK { None } else { self.rulings.ask(ruling, referee) }
     }

@@ -1,4 +1,6 @@
 //! A list that allocates nothing while it is short.
+//!
+//! Indexing is forced inline so that look-ups share their bounds checks, and `push` so that an item is built in place.
 
 use alloc::vec::Vec;
 use core::{

@@ -25,7 +25,11 @@ pub struct Questions<R: Rules> {
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
-    serde(deny_unknown_fields, bound = "R: crate::Savable")
+    serde(
+        deny_unknown_fields,
+        bound = "R::Skill: serde::Serialize + serde::de::DeserializeOwned, \
+                 R::Question: serde::Serialize + serde::de::DeserializeOwned"
+    )
 )]
 pub(crate) struct Asked<R: Rules> {
     pub entity: EntityId,

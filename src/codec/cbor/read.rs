@@ -1,4 +1,6 @@
 //! The deserialiser. A number reads as any type that holds it exactly, and as no other.
+//!
+//! Reading a number is forced inline, so that the type it is read as is a constant.
 
 use alloc::{string::ToString, vec::Vec};
 use core::{iter, mem};

@@ -1,4 +1,6 @@
 //! Reading the contents of a list, a map, a tuple or a struct, all of which its type must take.
+//!
+//! Matching the expected key is forced inline, so that the struct's field names are constants in it.
 
 use alloc::{boxed::Box, vec::Vec};
 use core::mem;

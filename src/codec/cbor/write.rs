@@ -1,4 +1,6 @@
 //! The serialiser.
+//!
+//! Adding bytes is forced inline, so that a field's name is copied as a constant and not by a call.
 
 use alloc::vec::Vec;
 use core::{convert::Infallible, mem};

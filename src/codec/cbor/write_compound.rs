@@ -1,4 +1,6 @@
 //! Writing the contents of a list, a map, a tuple or a struct.
+//!
+//! A field is forced inline, so that its name is a constant.
 
 use alloc::vec::Vec;
 
