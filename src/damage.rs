@@ -177,7 +177,7 @@ pub struct DamageEvent {
 }
 
 impl DamageEvent {
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn begin(kind: HitKind, strike: Strike) -> Self {
         Self {
             kind,
@@ -192,7 +192,7 @@ impl DamageEvent {
     }
 
     /// The damage that no status has stopped so far.
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn unstopped(&self) -> u32 {
         self.damage - self.absorbed - self.prevented
     }
@@ -210,7 +210,7 @@ pub struct HitView {
 impl HitView {
     /// The same result as [`Ratio::scale`], in a form that vectorises when the hook runs in a
     /// [`Batch`](crate::Batch).
-    #[inline]
+    #[inline(always)]
     pub fn scale(&self, ratio: Ratio, value: u32) -> u32 {
         if self.in_lanes { ratio.scale_in_lanes(value) } else { ratio.scale(value) }
     }
@@ -219,7 +219,7 @@ impl HitView {
 impl Deref for HitView {
     type Target = DamageEvent;
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &DamageEvent {
         &self.event
     }

@@ -39,14 +39,14 @@ impl Ratio {
     }
 
     /// `floor(value * ratio)`, exact, and stopping at `u32::MAX`.
-    #[inline]
+    #[inline(always)]
     pub const fn scale(self, value: u32) -> u32 {
         let quotient = value as u64 * self.0 as u64 / 10_000;
         if quotient > u32::MAX as u64 { u32::MAX } else { quotient as u32 }
     }
 
     /// [`scale`](Self::scale) for a loop that should vectorise. Alone it is the slower.
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn scale_in_lanes(self, value: u32) -> u32 {
         // Elsewhere `f64` may be emulated, or rounded twice.
         if !cfg!(any(target_feature = "sse2", target_feature = "neon", target_feature = "simd128"))

@@ -89,7 +89,7 @@ impl<S: Slot, X: Status> Key<S, X> {
 /// Merges the one status that `source` holds into `stack`, and returns it as it was given. `None`
 /// if that changes nothing. With `WRITES` false it gives the same answer, and leaves `stack` alone.
 ///
-/// It is forced inline, as the walks in `layout::slot` are.
+/// Its visitor is forced inline, as the walks in `layout::slot` are.
 #[inline]
 pub(crate) fn merge_one<T: Stack, const WRITES: bool>(
     source: &T,

@@ -220,17 +220,17 @@ impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Layout
 {
     type Slots = (S, R, E, P);
 
-    #[inline]
+    #[inline(always)]
     fn held(&self) -> u64 {
         self.held
     }
 
-    #[inline]
+    #[inline(always)]
     fn cells(&self) -> &<Self::Slots as Slot>::Cells {
         &self.cells
     }
 
-    #[inline]
+    #[inline(always)]
     fn parts(&mut self) -> (&mut u64, &mut <Self::Slots as Slot>::Cells) {
         (&mut self.held, &mut self.cells)
     }

@@ -66,7 +66,8 @@ struct BookingForm {
     delayed: bool,
 }
 
-/// What an entity's last wait rounded up. It is no field of its entry, which format 2 fixed.
+/// What an entity's last wait rounded up. It is stored apart, since an entry's fields cannot change
+/// from those of format 2.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Carry {
@@ -93,7 +94,7 @@ pub(super) fn of<R: Savable>(battle: &Battle<R>) -> Option<impl Serialize> {
     let entries = battle.roster.all().iter().enumerate();
     Some(AgendaForm {
         schedule: R::Schedule::NAME,
-        ticks: Battle::<R>::last_tick(1),
+        ticks: Battle::<R>::TICKS_IN_A_ROUND,
         plans: R::Schedule::PLANS,
         stage,
         tick: agenda.now,
@@ -132,8 +133,11 @@ impl<R: Savable> AgendaForm<String, Entries<R>> {
             let renamed = R::RENAMES.since(&form.schedule).find(|&name| name == R::Schedule::NAME);
             (renamed.unwrap_or(&form.schedule), form.ticks, form.plans)
         });
-        let expected = Battle::<R>::SCHEDULED
-            .then(|| (R::Schedule::NAME, Battle::<R>::last_tick(1), R::Schedule::PLANS));
+        let expected = Battle::<R>::SCHEDULED.then_some((
+            R::Schedule::NAME,
+            Battle::<R>::TICKS_IN_A_ROUND,
+            R::Schedule::PLANS,
+        ));
         if saved == expected {
             return Ok(());
         }

@@ -2,6 +2,8 @@
 //!
 //! A save has them `TERSE`: an entity leaves out each field that has its usual value, and its stats
 //! have no names. Names are most of the time that a save takes.
+//!
+//! The entities are forced inline, so that each field's name is a constant in a replay's hash.
 
 use serde::{
     Serialize, Serializer,
@@ -65,7 +67,7 @@ macro_rules! fields {
 }
 
 impl<R: Savable, const TERSE: bool> Serialize for EntityRef<'_, R, TERSE> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let entity = self.0;
         let body = SpawnRef::<R, TERSE> {
@@ -91,7 +93,7 @@ impl<R: Savable, const TERSE: bool> Serialize for EntityRef<'_, R, TERSE> {
 }
 
 impl<R: Savable, const TERSE: bool> Serialize for SpawnRef<'_, R, TERSE> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         fields!(to, "Spawn", 6, {
             name => self.name,
@@ -129,16 +131,18 @@ impl<R: Savable> BattleEngine<R> {
 
     /// What a checksum reads. It leaves out whether a schedule's waits are those of version 0.1, so
     /// that a battle in which that makes no difference keeps the checksum that it always had.
+    #[inline]
     pub(super) fn for_checksum(&self) -> Result<impl Serialize, SaveError> {
         self.serialisable_with::<false>(Version::First, DiceForm::of(&self.dice)?, true)
     }
 
     /// What a position key reads: the battle, with the same dice in place of any generator.
+    #[inline]
     pub(super) fn for_position_key(&self) -> Result<impl Serialize, SaveError> {
         self.serialisable_with::<false>(Version::Third, DiceForm::Low, false)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialisable_with<const TERSE: bool>(
         &self,
         format: Version,

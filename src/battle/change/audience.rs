@@ -85,7 +85,9 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
                         flush(pending, &mut members);
                         let alone = Members::NONE.with(place);
                         if pending.enqueue(first, || Reaction::Directors(alone, *event)) {
-                            hearers.for_each(|hearer| pending.echo(hearer, side));
+                            for hearer in hearers {
+                                pending.echo(hearer, side);
+                            }
                         }
                     }
                 }

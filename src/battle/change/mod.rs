@@ -85,12 +85,12 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     /// It takes a closure so that an event that no one wants is never built.
     #[inline(always)]
     pub fn report(&mut self, at: usize, event: impl Fn() -> Event<R>) {
-        self.report_to(at, 0, event);
+        self.report_with_endings(at, 0, event);
     }
 
     /// Like `report`, for an event that may have ended the entity's statuses in `ending`. They hear it too.
     #[inline(always)]
-    pub fn report_to(&mut self, at: usize, ending: u64, event: impl Fn() -> Event<R>) {
+    pub fn report_with_endings(&mut self, at: usize, ending: u64, event: impl Fn() -> Event<R>) {
         if self.sink.is_on() {
             self.sink.record(event(), Cast::of(self.battle));
         }
@@ -116,7 +116,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
 
     /// Like `report`, for a caller that does not have the entity's id at hand.
     #[inline(always)]
-    pub fn report_on(&mut self, at: usize, event: impl Fn(EntityId) -> Event<R>) {
+    pub fn report_with_id(&mut self, at: usize, event: impl Fn(EntityId) -> Event<R>) {
         // The kind does not depend on the id, which is looked up only if the event is wanted.
         let kind = event(EntityId::new(0)).kind();
         if self.sink.is_on() || kind.is_some_and(|kind| self.battle.roster.may_hear(kind)) {

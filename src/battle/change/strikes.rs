@@ -15,10 +15,14 @@ use crate::{
         state::{Claim, Entity, EntityId, Intent, Presence},
     },
     chance::Rolls,
-    damage::{DamageEvent, Deflect, HitKind, Strike},
+    damage::{DamageEvent, Deflect, HitKind, Strike, Tags},
     effects::{Figure, Layout, Upkeep},
     limits::MAX_FLURRY,
-    pipeline::{Hit, Landing, Route, receive, stage::Mitigated, take_hit, unaimed},
+    pipeline::{
+        Hit, Landing, Route, receive,
+        stage::{Mitigated, Multiplied},
+        take_hit, unaimed,
+    },
 };
 
 /// A blow that hit: who took it, and its figures. It dereferences to the [`DamageEvent`].
@@ -83,14 +87,19 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         let hit = launch(attacker, kind, strike, battle.settings.spread, &mut battle.dice);
         let course = battle.course(attempt, strike, hit.attack());
         let (taker, deflected, is_stopped) = (course.taker, course.deflected, course.is_stopped());
-        let at = if deflected == Some(Deflect::Back) { from } else { taker };
+        let at = course.receiver;
         let mut dice = battle.dice.clone();
         let formula = course.roll_damage(&mut Rolls(&mut dice));
         self.keep_rolls(dice);
 
         if taker != attempt.at {
             let covered = self.battle.roster[attempt.at].id();
-            self.report_on(taker, |entity| Event::Covered { entity, covered, attacker: by, kind });
+            self.report_with_id(taker, |entity| Event::Covered {
+                entity,
+                covered,
+                attacker: by,
+                kind,
+            });
         }
         if let Some(how) = deflected {
             self.aside().follow_deflection(taker, by, kind, how);
@@ -98,14 +107,32 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         let Some(formula) = formula else {
             if !is_stopped {
                 let tags = strike.tags;
-                self.report_on(at, |entity| Event::Missed { entity, attacker: by, kind, tags });
+                self.report_with_id(at, |entity| Event::Missed {
+                    entity,
+                    attacker: by,
+                    kind,
+                    tags,
+                });
             }
             return None;
         };
+        Some(self.receive_strike(from, by, at, hit, formula))
+    }
+
+    /// The target's part of a blow that hits, and all that follows it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn receive_strike(
+        &mut self,
+        from: usize,
+        by: EntityId,
+        at: usize,
+        hit: Hit<Multiplied>,
+        formula: (u32, Tags),
+    ) -> Dealt {
         let (target, route) = (&mut self.battle.roster[at], Route::of_strike(from, at));
         // The two branches do the same. In the first the compiler can see that the stack is empty, so all
         // that concerns statuses folds away.
-        Some(if target.effects.held() == 0 {
+        if target.effects.held() == 0 {
             let none = &mut R::Effects::default();
             let landing = receive(hit, formula, route, none, &mut target.hp);
             let landed = LandedHit::of(at, target, landing);
@@ -114,14 +141,14 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             let landing = receive(hit, formula, route, &mut target.effects, &mut target.hp);
             let landed = LandedHit::of(at, target, landing);
             self.follow_strike(from, by, landed)
-        })
+        }
     }
 
     #[inline(never)]
     fn follow_deflection(&mut self, at: usize, attacker: EntityId, kind: HitKind, how: Deflect) {
         let deflector = &mut self.battle.roster[at];
         let (entity, changed) = (deflector.id(), deflector.effects.deflected(how));
-        self.report_to(at, changed, || Event::Deflected { entity, attacker, kind, how });
+        self.report_with_endings(at, changed, || Event::Deflected { entity, attacker, kind, how });
         self.statuses_changed_by(at, changed, Cause::Spent);
     }
 
@@ -132,7 +159,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         strike: Strike,
         end: usize,
     ) -> DamageEvent {
-        let PreviewedBlow { preview, from, taker, ends } = *seen;
+        let PreviewedBlow { preview, from, taker, receiver: at, ends } = *seen;
         let by = self.battle.roster[from].id();
         if let Some(how) = preview.deflected {
             self.follow_deflection(taker, by, HitKind::Strike, how);
@@ -140,14 +167,11 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         let Some(PreviewedHit { hit, formula }) = ends.map(|ends| ends[end]) else {
             return [preview.low, preview.high][end];
         };
-        let at = if preview.deflected == Some(Deflect::Back) { from } else { taker };
+
         // The attack is already multiplied, so it goes through an empty stack.
         let launched =
             Hit::new(Strike { power: hit.attack, ..strike }).multiply(&R::Effects::default());
-        let (target, route) = (&mut self.battle.roster[at], Route::of_strike(from, at));
-        let landing = receive(launched, formula, route, &mut target.effects, &mut target.hp);
-        let landed = LandedHit::of(at, target, landing);
-        *self.follow_strike(from, by, landed)
+        *self.receive_strike(from, by, at, launched, formula)
     }
 
     /// Only once the reflected hit has landed does anyone fall, the defender first.
@@ -211,7 +235,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
     #[inline]
     fn report_hit(&mut self, attacker: Option<EntityId>, landed: LandedHit) {
         let LandedHit { at, id: entity, damage, touched, .. } = landed;
-        self.report_to(at, touched, || Event::Hit { entity, attacker, damage });
+        self.report_with_endings(at, touched, || Event::Hit { entity, attacker, damage });
         self.statuses_changed_by(at, touched, Cause::Spent);
     }
 
@@ -233,7 +257,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         if amount != 0 {
             target.hp += amount;
             self.battle.roster.rearm(at);
-            self.report_on(at, |entity| Event::Healed { entity, amount });
+            self.report_with_id(at, |entity| Event::Healed { entity, amount });
         }
         amount
     }
@@ -309,14 +333,14 @@ impl<R: Rules> Ctx<'_, R> {
 
     #[inline]
     fn may_strike(&self, kind: HitKind) -> bool {
-        let is_an_answer = |event: &Event<R>| {
+        let is_retaliation = |event: &Event<R>| {
             matches!(event.hit_kind(), Some(HitKind::Counter | HitKind::Reflected))
         };
-        let answers_an_answer =
-            || matches!(self.occasion, Occasion::React { event, .. } if is_an_answer(event));
+        let reacts_to_retaliation =
+            || matches!(self.occasion, Occasion::React { event, .. } if is_retaliation(event));
         self.can_go_on()
             && !self.was_interrupted
-            && !(kind == HitKind::Counter && answers_an_answer())
+            && !(kind == HitKind::Counter && reacts_to_retaliation())
     }
 
     /// A blow on one target, if there can be one.

@@ -49,7 +49,7 @@ pub(super) fn hear<R: Rules>(
     }
 }
 
-/// Runs a member's hook, unless the entity has gone meanwhile.
+/// Runs a member's hook, unless the entity has fallen or left meanwhile.
 #[inline]
 fn forward<R: Rules, C: Controller<R>, T>(
     member: &mut C,

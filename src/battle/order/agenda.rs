@@ -155,7 +155,7 @@ impl<R: Rules<__Order = Self>> TurnOrder<R> for Agenda<R> {
         }
     }
 
-    /// Books the entity's next turn, unless that is done or it has gone meanwhile.
+    /// Books the entity's next turn, unless that is done or it has fallen or left.
     #[inline(always)]
     fn end_turn(battle: &mut Battle<R>) {
         let (cost, tick) = (mem::take(&mut battle.order.cost).total(), battle.order.now);

@@ -18,8 +18,11 @@ use crate::{
 };
 
 impl<R: Rules> Battle<R> {
+    pub(crate) const TICKS_IN_A_ROUND: u64 =
+        if R::Schedule::TICKS == 0 { 1 } else { R::Schedule::TICKS as u64 };
+
     pub(crate) fn last_tick(round: u32) -> u64 {
-        u64::from(R::Schedule::TICKS.max(1)) * u64::from(round)
+        Self::TICKS_IN_A_ROUND * u64::from(round)
     }
 
     /// The last booking that this round can have. Round 0 has no turns.

@@ -1,8 +1,8 @@
 //! Who has the next turn.
 //!
 //! There are two orders behind one trait. [`Rounds`] is the default: everyone acts once a round, by SPD.
-//! [`Agenda`] keeps the turns that a game's [`Schedule`] books, with their costs and plans. The default
-//! rounds are no schedule, because they are twice as fast on their own, and their checksums would change.
+//! [`Agenda`] keeps the turns that a game's [`Schedule`] books, with their costs and plans. Written as a
+//! `Schedule`, the default rounds would be half as fast, and their battles' checksums would change.
 
 mod agenda;
 mod booking;
@@ -171,7 +171,7 @@ impl<R: Rules> Battle<R> {
         R::__Order::forecast(self, cost)
     }
 
-    /// Whose turn is still open: it has not gone meanwhile, and its next turn has yet to be booked.
+    /// Whose turn is still open: it has not fallen or left, and its next turn has yet to be booked.
     #[inline]
     pub(crate) fn turn_holder(&self) -> Option<usize> {
         let turn = self.clock.turn.filter(|turn| turn.part != TurnPart::Booked)?;

@@ -1,4 +1,7 @@
 //! The default order: rounds in which everyone who is up acts once, the fastest first.
+//!
+//! One that falls or leaves loses its turn, even if it is back in time: `BattleMut::depart` clears its
+//! `keeps_turn`, and the loop of turns skips its place. One that arrives acts from the next round.
 
 use core::{iter, ops::Range};
 
@@ -21,7 +24,7 @@ pub struct Rounds {
     /// The place whose turn is next.
     next: usize,
     is_stale: bool,
-    /// Whether enough have gone to pay for dropping their places. Until then, rounds skip them.
+    /// Whether enough have fallen or left to pay for dropping their places. Until then, rounds skip them.
     is_sparse: bool,
 }
 
@@ -62,7 +65,7 @@ impl Rounds {
     }
 
     #[inline(never)]
-    fn drop_gone<R: Rules>(&mut self, roster: &Roster<R>) {
+    fn drop_departed<R: Rules>(&mut self, roster: &Roster<R>) {
         self.is_sparse = false;
         self.places.retain(|place| roster[place.index()].keeps_turn);
     }
@@ -75,8 +78,8 @@ impl<R: Rules<__Order = Self>> TurnOrder<R> for Rounds {
     }
 
     fn depart(Battle { order, roster, .. }: &mut Battle<R>, _: usize) {
-        // Dropping visits every place. Waiting for a sixteenth to go makes that a constant for each who
-        // goes, and a small battle skips two for less than it would cost to drop them.
+        // Dropping visits every place. Waiting for a sixteenth to depart makes that a constant for
+        // each, and a small battle skips two for less than it would cost to drop them.
         order.is_sparse = order.places.len() > roster.living() + roster.living() / 16 + 2;
     }
 
@@ -94,7 +97,8 @@ impl<R: Rules<__Order = Self>> TurnOrder<R> for Rounds {
             }
             let entity = &roster[place.index()];
             order.next -= usize::from(!entity.keeps_turn && seen <= done);
-            // While the roster moves, the place holds the id. That is never below the index.
+            // While the roster moves, the place holds the id. An id is never below its index, so the loop
+            // below still picks these places out. SPD is needed only for sorting, so it is left out.
             *place = Place::new(0, entity.id().number() as usize);
             entity.keeps_turn
         });
@@ -110,7 +114,7 @@ impl<R: Rules<__Order = Self>> TurnOrder<R> for Rounds {
         if order.is_stale {
             order.sort(roster);
         } else if order.is_sparse {
-            order.drop_gone(roster);
+            order.drop_departed(roster);
         }
     }
 

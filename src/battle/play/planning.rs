@@ -70,7 +70,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
             Some(Choice::Prompt) => (Planner::Player, None),
             Some(Choice::Defer | Choice::Done) | None => (Planner::Controller, None),
         };
-        // One that went in the hook has lost its booking, even if it is back.
+        // One that fell or left in the hook has lost its booking, even if it is back.
         if self.battle.booking(at).is_some() {
             self.battle.set_plan(at, Some(by), plan);
         }

@@ -66,9 +66,9 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         let flow = match resume {
             Resume::BeforeAction => self.turn_from_first_action(at),
             Resume::AfterAction => self.turn_from_action(at),
-            _ => self.close_cut_turn(at).map_continue(drop),
+            _ => Break(self.close_cut_turn(at)),
         };
-        self.end_resumed_turn(flow);
+        self.finish_turn(flow);
     }
 }
 
@@ -79,7 +79,7 @@ impl<R: Rules> Battle<R> {
             .map_or(Resume::AtRest, |questions| mem::take(&mut questions.resume))
     }
 
-    /// Ends a turn whose entity has gone since play stopped, and closes planning prompts that no longer stand.
+    /// Ends a turn whose entity has departed since play stopped, and closes planning prompts that no longer stand.
     fn refresh_prompts(&mut self) {
         if self.clock.lifecycle == Lifecycle::Prompt && self.turn_holder().is_none() {
             self.clock.lifecycle = Lifecycle::Running;
@@ -185,7 +185,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         let user = &self.battle.roster[at];
         let entity = user.id();
         let legal = answer.filter(|&action| self.battle.check(user, action).is_ok());
-        let action = legal.or_else(|| self.battle.first_but_pass(user));
+        let action = legal.or_else(|| self.battle.first_legal_except_pass(user));
         if let (Some(action), None) = (answer, legal) {
             self.report(at, || Event::Refused { entity, action });
         }

@@ -105,7 +105,7 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
         if self.battle.roster[at].awaits_controller() {
             chain.hold_back(at, Reaction::Start);
         } else if !self.battle.roster[at].is_up() {
-            // It went before it could start, so it starts if it comes back.
+            // It fell or left before it could start, so it starts if it comes back.
             self.battle.roster[at].started = false;
         } else if chain.spend() {
             self.hook(at, Occasion::Plain, OnStart);

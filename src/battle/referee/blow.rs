@@ -52,6 +52,8 @@ pub(crate) struct Course<'a, R: Rules> {
     pub blow: Blow<'a, R>,
     /// Who stood in its way: the target, or one who covers it.
     pub taker: usize,
+    /// Who takes it in the end: the taker, or the attacker if it is turned back.
+    pub receiver: usize,
     /// How the taker turns it aside, if it does.
     pub deflected: Option<Deflect>,
 }
@@ -72,11 +74,13 @@ impl<R: Rules> Battle<R> {
         }
         let mut deflected =
             self.ask_referee(Ruling::Deflects, || R::Referee::deflects(&blow)).flatten();
+        let mut receiver = taker;
         if deflected == Some(Deflect::Back) {
+            receiver = from;
             // A blow on oneself has nowhere to be turned back to.
             (blow.target, deflected) = (attacker, deflected.filter(|_| taker != from));
         }
-        Course { blow, taker, deflected }
+        Course { blow, taker, receiver, deflected }
     }
 }
 

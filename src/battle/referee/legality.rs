@@ -29,7 +29,7 @@ impl<R: Rules> Battle<R> {
     /// The cause that a command would be refused with.
     #[inline(always)]
     pub fn check(&self, user: &Entity<R>, action: Action<R>) -> Result<(), RefusalOf<R>> {
-        if self.is_in_allows() {
+        if self.is_inside_allows_ruling() {
             self.check_by::<()>(user, action)
         } else {
             self.check_by::<R::Referee>(user, action)
@@ -37,7 +37,7 @@ impl<R: Rules> Battle<R> {
     }
 
     #[inline]
-    fn is_in_allows(&self) -> bool {
+    fn is_inside_allows_ruling(&self) -> bool {
         !R::Referee::__IS_STOCK && self.rulings.is_in(Ruling::Allows)
     }
 
@@ -78,15 +78,16 @@ impl<R: Rules> Battle<R> {
     #[inline]
     fn may_pass(&self, user: &Entity<R>) -> bool {
         let usual = self.question(user.id()).is_none();
-        let ruling =
-            || R::Referee::may_pass(user, self, usual) || self.first_but_pass(user).is_none();
+        let ruling = || {
+            R::Referee::may_pass(user, self, usual) || self.first_legal_except_pass(user).is_none()
+        };
         (usual && R::Referee::__IS_STOCK)
             || self.rulings.ask(Ruling::MayPass, ruling).unwrap_or(usual)
     }
 
     /// The first that is legal of the attacks, the skills, Defend and Flee.
     #[inline(never)]
-    pub(crate) fn first_but_pass(&self, user: &Entity<R>) -> Option<Action<R>> {
+    pub(crate) fn first_legal_except_pass(&self, user: &Entity<R>) -> Option<Action<R>> {
         let attack =
             self.next_attackable(user, None).map(|at| Action::Attack(self.roster[at].id()));
         let skills = R::Skill::candidates(user, self).map(Action::Skill);
@@ -203,7 +204,7 @@ impl<R: Rules> Battle<R> {
     /// referee it is the first of the attacks that it [allows](Referee::allows), in the order of
     /// [`Prompt::targets`](crate::Prompt::targets).
     pub fn default_target(&self, attacker: &Entity<R>) -> Option<&Entity<R>> {
-        let target = if self.is_in_allows() {
+        let target = if self.is_inside_allows_ruling() {
             self.first_opponent(attacker.side())
         } else {
             self.next_attackable(attacker, None)
@@ -216,7 +217,7 @@ impl<R: Rules> Battle<R> {
     pub fn may_attack(&self, attacker: &Entity<R>, target: &Entity<R>) -> bool {
         let (attack, usual) = (Action::Attack(target.id()), attacker.opposes(target));
         target.is_targetable()
-            && if self.is_in_allows() {
+            && if self.is_inside_allows_ruling() {
                 usual
             } else {
                 self.allows::<R::Referee>(attacker, attack, usual)

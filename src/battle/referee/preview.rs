@@ -89,14 +89,15 @@ impl<R: Rules> Battle<R> {
         let [weakest, strongest] = [Luck::Low, Luck::High]
             .map(|end| launch(attacker, attempt.kind, strike, spread, &mut luck(end)));
         let attack = strongest.attack();
-        let course @ Course { blow, taker, deflected } = self.course(attempt, strike, attack);
+        let course @ Course { blow, taker, receiver, deflected } =
+            self.course(attempt, strike, attack);
         let target = blow.target.id();
         if course.is_stopped() {
             let [low, high] = [weakest, strongest].map(|hit| {
                 DamageEvent::begin(attempt.kind, Strike { power: hit.attack(), ..strike })
             });
             let preview = Preview { low, high, accuracy: Ratio::ZERO, target, deflected };
-            return Some(PreviewedBlow { preview, from, taker, ends: None });
+            return Some(PreviewedBlow { preview, from, taker, receiver, ends: None });
         }
 
         let mut ends: Option<[PreviewedHit; 2]> = None;
@@ -119,7 +120,7 @@ impl<R: Rules> Battle<R> {
         }
         let [low, high] = ends?.map(|end| end.hit);
         let preview = Preview { low, high, accuracy: blow.accuracy(), target, deflected };
-        Some(PreviewedBlow { preview, from, taker, ends })
+        Some(PreviewedBlow { preview, from, taker, receiver, ends })
     }
 }
 
@@ -129,6 +130,8 @@ pub(crate) struct PreviewedBlow {
     pub from: usize,
     /// Who stands in the blow's way, and may turn it aside.
     pub taker: usize,
+    /// Who takes it in the end.
+    pub receiver: usize,
     /// The low and the high one, unless the blow is stopped.
     pub ends: Option<[PreviewedHit; 2]>,
 }

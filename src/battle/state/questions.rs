@@ -117,7 +117,7 @@ impl<R: Rules> Questions<R> {
     }
 }
 
-/// [`Questions`], or `()` under rules that ask none, which so pay nothing for them.
+/// [`Questions`], or `()` under rules that ask none. Those then pay nothing for them.
 #[doc(hidden)]
 pub trait MaybeQuestions<R: Rules>: Debug + Default {
     fn get(&self) -> Option<&Questions<R>> {

@@ -12,8 +12,6 @@
 //! | `patches` | Follows a game's renames, and its reordered tuples |
 //! | `recheck` | After a load, compares the file with what was loaded |
 //! | `diff` | After a save, finds where what loads differs from the original |
-//!
-//! What runs for every field or integer is forced inline, so that a key is a constant.
 
 mod cursor;
 mod diff;

@@ -42,28 +42,28 @@ pub trait Role<X: Status> {
 }
 
 impl<X: Absorbs> Role<X> for Absorbing {
-    #[inline]
+    #[inline(always)]
     fn hook(state: &mut X::State, damage: u32, hit: &HitView) -> u32 {
         X::absorb(state, damage, hit)
     }
 }
 
 impl<X: Reflects> Role<X> for Reflecting {
-    #[inline]
+    #[inline(always)]
     fn hook(state: &mut X::State, lost: u32, hit: &HitView) -> u32 {
         X::reflect(*state, lost, hit)
     }
 }
 
 impl<X: Multiplies> Role<X> for Multiplying {
-    #[inline]
+    #[inline(always)]
     fn hook(state: &mut X::State, attack: u32, hit: &HitView) -> u32 {
         X::multiply(*state, attack, hit)
     }
 }
 
 impl<X: Passive> Role<X> for Passively {
-    #[inline]
+    #[inline(always)]
     fn hook(_: &mut X::State, amount: u32, _: &HitView) -> u32 {
         amount
     }

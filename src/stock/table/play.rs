@@ -1,7 +1,7 @@
 //! A table as a controller: drawing the next move, reviewing it as things change, and phases.
 //!
 //! The usual turn does its move and draws the next. That path is forced inline and works on a copy
-//! of the progress, which so stays in registers. What few turns need is kept out of line.
+//! of the progress, so that it stays in registers. What few turns need is kept out of line.
 //!
 //! A parameter named `default` is the default target, which a draw finds once for all its moves.
 
@@ -193,11 +193,18 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         &self.phase.rows[usize::from(index)]
     }
 
+    /// Whether the last move has come as many times in a row as it may.
+    #[inline(always)]
+    fn has_run_out(&self) -> bool {
+        let TableProgress { last, run, .. } = self.progress;
+        run > 0 && run >= self.row(last).max_in_a_row
+    }
+
     /// Whether every condition of this move holds now.
     #[inline(always)]
     fn can_come(&self, index: u8, default: Option<EntityId>, ctx: &Ctx<'_, R>) -> bool {
         let (row, progress) = (self.row(index), &self.progress);
-        (index != progress.last || progress.run < row.max_in_a_row)
+        (index != progress.last || !self.has_run_out())
             && progress.used & row.once == 0
             && row.fits_hp(ctx.me())
             && ((row.is_plain && default.is_some()) || row.is_possible(progress.turn, default, ctx))
@@ -257,8 +264,8 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         default: Option<EntityId>,
         ctx: &mut Ctx<'_, R>,
     ) -> Option<u8> {
-        let (mut weights, TableProgress { last, run, .. }) = (Weights::new(), self.progress);
-        let has_run_out = run > 0 && run >= self.row(last).max_in_a_row;
+        let (mut weights, last, has_run_out) =
+            (Weights::new(), self.progress.last, self.has_run_out());
         let mut first_sudden = None;
         for entry in pool {
             if entry.is_unconditional && default.is_some() {
@@ -311,8 +318,8 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
             ahead.map_or(self.phase.ends_at, |&share| share.max(self.phase.ends_at));
     }
 
-    /// Puts an urgent move in place of the one that is drawn, or another if its conditions have lapsed. One
-    /// whose power has changed with ATK is announced again.
+    /// Checks the drawn move against the battle as it now is. An urgent move takes its place, and if its own
+    /// conditions have lapsed another is drawn. If its power has changed with ATK, it is announced again.
     #[inline(never)]
     fn review(&mut self, ctx: &mut Ctx<'_, R>) {
         self.watch_hp(ctx);

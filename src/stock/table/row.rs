@@ -1,7 +1,7 @@
 //! One move in play: whether it can come, whom it is aimed at, and doing it.
 //!
 //! A parameter named `default` is the default target, which a draw finds once for all its moves.
-//! What a plain move needs is forced inline into the turn, and the rest is kept out of it.
+//! Performing a plain move is forced inline into the turn, and what other moves need is kept out of it.
 
 use alloc::boxed::Box;
 
