@@ -61,6 +61,7 @@ impl<T> Odds<T> {
 
     /// Whether these are all the ways. If not, there were more than the limit or a clone drew, and this
     /// is a sample of as many random plays as the limit. The same question always gets the same sample.
+    #[inline]
     pub fn is_exact(&self) -> bool {
         self.is_exact
     }
@@ -69,6 +70,7 @@ impl<T> Odds<T> {
     ///
     /// The weights sum to [`CERTAIN`], and none is 0. They are whole numbers, so those of one draw
     /// may differ by 1, and a way too unlikely to weigh 1 may be left out.
+    #[inline]
     pub fn ways(&self) -> impl ExactSizeIterator<Item = (&T, u64)> + Clone {
         self.ways.iter().map(|(result, weight)| (result, *weight))
     }
@@ -160,6 +162,7 @@ impl Dice {
     }
 
     /// Keeps the piece that `find` gives for the point and the present weight.
+    #[inline]
     fn follow(
         &mut self,
         bound: u32,

@@ -156,6 +156,7 @@ impl<'a, 'd> Serializer for &'a mut StreamWriter<'d> {
         Entries::new(self, len, len.is_none())
     }
 
+    #[inline]
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<()> {
         let mut items = items.into_iter();
         let mut list = Entries::new(self, exact_len(&items), is_hashed::<I>())?;
@@ -163,6 +164,7 @@ impl<'a, 'd> Serializer for &'a mut StreamWriter<'d> {
         list.end()
     }
 
+    #[inline]
     fn collect_map<K: Serialize, V: Serialize, I: IntoIterator<Item = (K, V)>>(
         self,
         entries: I,
@@ -176,10 +178,12 @@ impl<'a, 'd> Serializer for &'a mut StreamWriter<'d> {
 
 /// A tuple or a struct is its values, one after another.
 impl StreamWriter<'_> {
+    #[inline]
     fn member<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
         value.serialize(self)
     }
 
+    #[inline]
     fn field<T: Serialize + ?Sized>(&mut self, _: Ident, value: &T) -> Result<()> {
         value.serialize(self)
     }
@@ -273,6 +277,7 @@ impl SerializeMap for Entries<'_, '_> {
         Ok(())
     }
 
+    #[inline]
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
         value.serialize(&mut *self.items.to)
     }

@@ -15,7 +15,7 @@ use super::cbor::{STRUCT_OR_LIST, is_ours};
 pub(crate) struct List<I>(pub I);
 
 impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
-    #[inline(always)] // So that the name of its field stays a constant in a replay's hash.
+    #[inline]
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let mut list = to.serialize_seq(Some(self.0.clone().count()))?;
         for item in self.0.clone() {

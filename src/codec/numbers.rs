@@ -18,6 +18,7 @@ use super::{
 use crate::{codec::version::encoding, ratio::Ratio};
 
 /// Reads a `u32` under `key`. In a text format it must be at least `MIN`.
+#[inline]
 pub(crate) fn whole<'de, const MIN: u32, D: Deserializer<'de>>(
     key: &'static str,
     from: D,
@@ -29,6 +30,7 @@ pub(crate) fn whole<'de, const MIN: u32, D: Deserializer<'de>>(
     from.deserialize_any(Whole { key, range }).map(|value| value as u32)
 }
 
+#[inline]
 pub(crate) fn optional<'de, D: Deserializer<'de>>(
     key: &'static str,
     from: D,
@@ -99,6 +101,7 @@ impl<'de> Visitor<'de> for Optional {
         Ok(None)
     }
 
+    #[inline]
     fn visit_some<D: Deserializer<'de>>(self, from: D) -> Result<Self::Value, D::Error> {
         whole::<0, D>(self.0, from).map(Some)
     }
@@ -122,6 +125,7 @@ impl<'de> Deserialize<'de> for Ratio {
     }
 }
 
+#[inline]
 pub(crate) fn percentage<'de, D: Deserializer<'de>>(
     key: &'static str,
     from: D,
@@ -144,6 +148,7 @@ struct Percentage {
 }
 
 impl Percentage {
+    #[inline]
     fn read<'de, D: Deserializer<'de>>(self, from: D) -> Result<Ratio, D::Error> {
         if from.is_human_readable() {
             from.deserialize_any(self)
@@ -194,6 +199,7 @@ impl<'de> Visitor<'de> for BasisPoints {
         f.write_str("a ratio")
     }
 
+    #[inline]
     fn visit_newtype_struct<D: Deserializer<'de>>(self, from: D) -> Result<Ratio, D::Error> {
         u32::deserialize(from).map(Ratio::from_basis_points)
     }

@@ -56,7 +56,7 @@ impl<'de> LimitedReader<'de> {
         spend(&mut self.budget).map_err(|limit| self.stop(limit))
     }
 
-    #[inline]
+    #[inline(always)]
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
         if self.depth == MAX_DEPTH {
             return Err(self.stop(Cause::TooDeep.into()));
@@ -201,7 +201,7 @@ impl<'de, const COSTS: bool> MapAccess<'de> for Items<'_, 'de, COSTS> {
         self.next_element_seed(seed)
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<S::Value> {
         if COSTS {
             let size = size_of::<S::Value>();

@@ -73,6 +73,7 @@ impl Visitor<'_> for ReadVersion {
         )
     }
 
+    #[inline]
     fn visit_u64<E: Error>(self, number: u64) -> Result<Version, E> {
         match number {
             0 => Err(E::custom("`format` starts at 1")),

@@ -37,6 +37,7 @@ impl<'de> Deserialize<'de> for Empty {
     }
 }
 
+#[inline]
 fn is_unit<T>() -> bool {
     type_name::<T>() == type_name::<()>()
 }
@@ -60,6 +61,7 @@ impl<T: Serialize> Serialize for MaybeUnit<'_, T> {
 }
 
 /// Reads what [`MaybeUnit`] wrote under `owner`'s `key`.
+#[inline]
 pub(crate) fn maybe_unit<'de, T: Deserialize<'de> + Default, D: Deserializer<'de>>(
     owner: impl Display,
     key: &'static str,
@@ -96,6 +98,7 @@ impl<'de, T: Deserialize<'de> + Default> Visitor<'de> for ZeroSized<T> {
         }
     }
 
+    #[inline]
     fn visit_newtype_struct<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
         Empty::deserialize(from).map(|_| T::default())
     }

@@ -266,6 +266,7 @@ impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Default
 }
 
 impl<S: AbsorbSlot, R: ReflectSlot, E: MultiplySlot, P: PassiveSlot> Clone for Effects<S, R, E, P> {
+    #[inline]
     fn clone(&self) -> Self {
         *self
     }

@@ -77,6 +77,7 @@ pub(super) struct Carry {
 }
 
 /// Those that are not 0, in joining order.
+#[inline]
 pub(super) fn carries<R: Savable>(battle: &Battle<R>) -> impl Iterator<Item = Carry> + Clone {
     battle.order.agenda().into_iter().flat_map(|agenda| {
         let carry = |(at, entity): (usize, &Entity<R>)| Carry {

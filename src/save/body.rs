@@ -68,6 +68,7 @@ fn write_again(
 }
 
 /// Reads a body of format 2 or 3.
+#[inline]
 pub(super) fn read_body<C: Contents>(body: &[u8], format: Format) -> Result<C, LoadError> {
     let mut reader = Reader::new(Cursor::new(body), C::Rules::RENAMES);
     if matches!(format, Format::Three) {

@@ -84,6 +84,7 @@ pub(super) fn of<R: Savable>(battle: &Battle<R>, is_summed: bool) -> impl Serial
     }
 }
 
+#[inline]
 fn extended<R: Savable, Players>(
     battle: &Battle<R>,
     is_summed: bool,
@@ -103,6 +104,7 @@ fn extended<R: Savable, Players>(
     })
 }
 
+#[inline]
 fn plain<Agenda, Extension, Players>(
     lifecycle: Lifecycle,
     agenda: Option<Agenda>,

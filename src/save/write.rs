@@ -2,8 +2,6 @@
 //!
 //! A save has them `TERSE`: an entity leaves out each field that has its usual value, and its stats
 //! have no names. Names are most of the time that a save takes.
-//!
-//! The entities are forced inline, so that each field's name is a constant in a replay's hash.
 
 use serde::{
     Serialize, Serializer,
@@ -67,7 +65,7 @@ macro_rules! fields {
 }
 
 impl<R: Savable, const TERSE: bool> Serialize for EntityRef<'_, R, TERSE> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let entity = self.0;
         let body = SpawnRef::<R, TERSE> {
@@ -79,7 +77,7 @@ impl<R: Savable, const TERSE: bool> Serialize for EntityRef<'_, R, TERSE> {
             data: &entity.data,
         };
         fields!(to, "Entity", 9, {
-            id => entity.id(),
+            id => entity.id().number(),
             side => entity.side(),
             presence if entity.presence() != Omitted::when_omitted() => entity.presence(),
             targetable if entity.targetable() != bool::when_omitted() => entity.targetable(),
@@ -93,7 +91,7 @@ impl<R: Savable, const TERSE: bool> Serialize for EntityRef<'_, R, TERSE> {
 }
 
 impl<R: Savable, const TERSE: bool> Serialize for SpawnRef<'_, R, TERSE> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         fields!(to, "Spawn", 6, {
             name => self.name,
@@ -142,7 +140,7 @@ impl<R: Savable> BattleEngine<R> {
         self.serialisable_with::<false>(Version::Third, DiceForm::Low, false)
     }
 
-    #[inline(always)]
+    #[inline(always)] // Otherwise its large result is copied.
     fn serialisable_with<const TERSE: bool>(
         &self,
         format: Version,

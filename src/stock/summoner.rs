@@ -8,6 +8,7 @@ use crate::{Battle, Cadence, Controller, Ctx, Intent, Invalid, Name, Ran, Rules,
 /// The Caller of Bones (100/12/3/9), with a default [`SummonerMiniboss`].
 ///
 /// The rules' enum must have that controller alone in a variant, even if you then replace it.
+#[inline]
 pub fn summoner_miniboss<R: Rules<Controller: From<SummonerMiniboss>>>() -> Spawn<R> {
     Spawn::new("Caller of Bones", Stats::new(100, 12, 3, 9)).controller(SummonerMiniboss::default())
 }

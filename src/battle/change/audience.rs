@@ -126,8 +126,9 @@ fn bearers_who_hear<R: Rules>(
     kind: Kind,
 ) -> impl Iterator<Item = usize> {
     roster.members(Group::watching(side, kind)).filter(move |&at| {
-        let wanted = Wants::event(kind, roster[at].relation_to_side(side));
-        roster[at].effects.held() & status.bit != 0 && status.wants.any_of(wanted)
+        let bearer = &roster[at];
+        let wanted = Wants::event(kind, bearer.relation_to_side(side));
+        bearer.effects.held() & status.bit != 0 && status.wants.any_of(wanted)
     })
 }
 

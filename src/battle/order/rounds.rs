@@ -73,16 +73,19 @@ impl Rounds {
 
 impl<R: Rules<__Order = Self>> TurnOrder<R> for Rounds {
     /// It acts from the next round.
+    #[inline]
     fn arrive(battle: &mut Battle<R>, _: usize) {
         battle.order.is_stale = true;
     }
 
+    #[inline]
     fn depart(Battle { order, roster, .. }: &mut Battle<R>, _: usize) {
         // Dropping visits every place. Waiting for a sixteenth to depart makes that a constant for
         // each, and a small battle skips two for less than it would cost to drop them.
         order.is_sparse = order.places.len() > roster.living() + roster.living() / 16 + 2;
     }
 
+    #[inline]
     fn spd_changed(&mut self, entity: &Entity<R>) {
         self.is_stale |= entity.spd() != entity.sorted_spd;
     }
@@ -109,6 +112,7 @@ impl<R: Rules<__Order = Self>> TurnOrder<R> for Rounds {
         }
     }
 
+    #[inline]
     fn start_round(Battle { order, roster, .. }: &mut Battle<R>) {
         order.next = 0;
         if order.is_stale {
@@ -125,10 +129,12 @@ impl<R: Rules<__Order = Self>> TurnOrder<R> for Rounds {
         Some(at)
     }
 
+    #[inline]
     fn end(&mut self) {
         self.next = self.places.len();
     }
 
+    #[inline]
     fn waiting(
         Battle { order, roster, .. }: &Battle<R>,
     ) -> impl Iterator<Item = &Entity<R>> + Clone {
@@ -167,6 +173,7 @@ impl<R: Rules<__Order = Self>> TurnOrder<R> for Rounds {
         Ok(())
     }
 
+    #[inline]
     fn copy_from(&mut self, source: &Self) {
         self.places.copy_from(&source.places);
         (self.next, self.is_stale, self.is_sparse) =

@@ -103,7 +103,10 @@ impl<T: Clone, const N: usize> InlineList<T, N> {
     #[inline]
     pub fn copy_from(&mut self, source: &Self) {
         if self.inline.len() == source.inline.len() && !source.inline.is_empty() {
-            for (item, source) in self.inline.iter_mut().zip(&source.inline) {
+            // With `zip`, each item's address is worked out from an index, which is slower.
+            let mut sources = source.inline.iter();
+            for item in &mut self.inline {
+                let Some(source) = sources.next() else { break };
                 item.clone_from(source);
             }
         } else {

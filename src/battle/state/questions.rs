@@ -120,6 +120,7 @@ impl<R: Rules> Questions<R> {
 /// [`Questions`], or `()` under rules that ask none. Those then pay nothing for them.
 #[doc(hidden)]
 pub trait MaybeQuestions<R: Rules>: Debug + Default {
+    #[inline]
     fn get(&self) -> Option<&Questions<R>> {
         None
     }
@@ -132,6 +133,7 @@ pub trait MaybeQuestions<R: Rules>: Debug + Default {
 impl<R: Rules> MaybeQuestions<R> for () {}
 
 impl<R: Rules> MaybeQuestions<R> for Questions<R> {
+    #[inline]
     fn get(&self) -> Option<&Self> {
         Some(self)
     }
@@ -154,6 +156,7 @@ impl<R: Rules> Battle<R> {
         self.open_question(entity).map(|asked| asked.question)
     }
 
+    #[inline]
     pub(crate) fn asked(&self) -> &[Asked<R>] {
         self.questions.get().map_or(&[], |it| &it.list)
     }
@@ -181,6 +184,7 @@ impl<R: Rules> Battle<R> {
         self.perhaps_open().is_some_and(Questions::any_open)
     }
 
+    #[inline]
     pub(crate) fn resume(&self) -> Resume {
         self.questions.get().map_or(Resume::AtRest, |questions| questions.resume)
     }

@@ -220,11 +220,13 @@ impl<R: Rules> Recipes<R> {
         self.0.as_ref()?.get(key)
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.0.as_ref().map_or(0, |table| table.len())
     }
 
     /// In the order of their keys.
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (&Name, &Spawn<R>)> + Clone {
         self.0.iter().flat_map(|table| table.iter()).map(|(key, spawn)| (&key.0, spawn))
     }

@@ -111,6 +111,7 @@ impl<'de> Cursor<'de> {
     }
 
     /// Has `read` take each value under `head`, which has just been read. It is told a key that is text.
+    #[inline]
     pub fn each_value(
         &mut self,
         head: Item<'de>,
@@ -185,7 +186,7 @@ impl<'de> Cursor<'de> {
 
     /// Reads an unsigned integer. Most fit a byte, and are kept from the decoder for 64 bits, which
     /// calls `memcpy`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn unsigned(&mut self) -> Result<u64, Fault> {
         match self.rest {
             [0..=ONE_BYTE, ..] => self.decode::<u8>().map(u64::from),
@@ -256,6 +257,7 @@ impl<'de> Cursor<'de> {
     }
 
     /// Runs `read` one level down.
+    #[inline]
     pub(super) fn nested<T>(
         &mut self,
         read: impl FnOnce(&mut Self) -> Result<T, Fault>,
@@ -269,7 +271,7 @@ impl<'de> Cursor<'de> {
 
 /// Compares names of equal length. Their first and last few bytes cover most names whole, which
 /// spares a call of `memcmp`.
-#[inline]
+#[inline(always)]
 fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
         a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()

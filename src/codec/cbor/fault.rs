@@ -141,6 +141,7 @@ impl Budget {
         Ok(())
     }
 
+    #[inline]
     pub fn spend_on_struct<T>(&mut self) -> Result<(), Fault> {
         if size_of::<T>() > LARGE_STRUCT { self.spend(size_of::<T>()) } else { Ok(()) }
     }

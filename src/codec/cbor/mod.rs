@@ -54,11 +54,13 @@ const TUPLE_TAG: u64 = SOME_TAG + 1;
 const TUPLE_STRUCT_TAG: u64 = SOME_TAG + 2;
 
 /// Whether a serialiser or a deserialiser with this error is of this format. Serde has no way to ask.
+#[inline]
 pub(crate) fn is_ours<Error>() -> bool {
     core::any::type_name::<Error>() == core::any::type_name::<Fault>()
 }
 
 /// The length that serde gives a list or a map of these items.
+#[inline]
 pub(crate) fn exact_len(items: &impl Iterator) -> Option<usize> {
     let (least, most) = items.size_hint();
     most.filter(|&most| most == least)

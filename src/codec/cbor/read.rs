@@ -74,6 +74,7 @@ impl<'de> Reader<'de> {
     }
 
     /// Runs `read` without the strict checks that format 3 added.
+    #[inline]
     fn leniently<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         let is_strict = mem::replace(&mut self.is_strict, false);
         let value = read(self);
@@ -256,6 +257,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     }
 
     /// With `flatten`, serde asks for a map and buffers it. The writer did not know its length.
+    #[inline]
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         match self.at.rest() {
             [OPEN_TABLE, ..] => self.deserialize_any(visitor),
@@ -295,6 +297,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         }
     }
 
+    #[inline]
     fn deserialize_tuple_struct<V: Visitor<'de>>(
         self,
         _: &'static str,
@@ -304,6 +307,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         self.deserialize_tuple(len, visitor)
     }
 
+    #[inline]
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         match self.at.major() {
             Some(major::STRING) => visitor.visit_borrowed_str(self.at.decode()?),
@@ -315,11 +319,13 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         }
     }
 
+    #[inline]
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         self.budget.spend(ALLOCATION)?;
         self.deserialize_str(visitor)
     }
 
+    #[inline]
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         if is_set_or_map::<V::Value>() {
             self.recheck_later(Reason::Keys)?;
@@ -433,6 +439,7 @@ impl<'de> EnumAccess<'de> for Variant<'_, 'de> {
     type Error = Fault;
     type Variant = Self;
 
+    #[inline]
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
         Ok((seed.deserialize(BorrowedStrDeserializer::<Fault>::new(self.name))?, self))
     }

@@ -17,6 +17,7 @@ use super::{
 use crate::codec::Ident;
 
 impl<'de> Reader<'de> {
+    #[inline]
     pub(super) fn list<V: Visitor<'de>>(
         &mut self,
         left: Remaining,
@@ -25,6 +26,7 @@ impl<'de> Reader<'de> {
         self.items(left, false, |items| visitor.visit_seq(items))
     }
 
+    #[inline]
     pub(super) fn map<V: Visitor<'de>>(
         &mut self,
         left: Remaining,
@@ -51,6 +53,7 @@ impl<'de> Reader<'de> {
     }
 
     /// `names` is their index in the notes, and the tuple's position.
+    #[inline]
     pub(super) fn members<V: Visitor<'de>>(
         &mut self,
         left: Remaining,
@@ -95,6 +98,7 @@ impl<'de> Reader<'de> {
 
     /// Turns `result` into an error if the type left items unread. It changes it in place, because
     /// `?` would copy a large value out of its `Result` and in again.
+    #[inline]
     fn end<T>(&mut self, left: &mut Remaining, result: &mut Result<T, Fault>) {
         if result.is_ok() && self.at.more(left) {
             *result = Err(Fault::custom("it has more items than its type holds"));
@@ -253,7 +257,7 @@ enum Key<'de> {
 }
 
 impl<'de> Fields<'_, 'de> {
-    #[inline]
+    #[inline(always)]
     fn mark_seen(&mut self, at: usize) -> Ident {
         self.seen |= 1_u64.unbounded_shl(at as u32);
         (self.next, self.read) = (at + 1, self.read + 1);

@@ -178,6 +178,7 @@ impl Writer {
     }
 
     /// Writes a `None` or a unit. Only around these is a `Some` written.
+    #[inline]
     fn put_empty(&mut self, item: impl Encode) -> Result<(), Fault> {
         if self.somes_at == self.written.len() {
             (0..self.somes).try_for_each(|_| self.put(Tag(SOME_TAG, Nothing)))?;
@@ -335,10 +336,12 @@ impl<'a> Serializer for &'a mut Writer {
         self.open_tuple(TUPLE_STRUCT_TAG, len, depth)
     }
 
+    #[inline]
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<(), Fault> {
         self.collect(items, |to, len| to.serialize_seq(len), |item, to| item.serialize(to))
     }
 
+    #[inline]
     fn collect_map<K: Serialize, V: Serialize, I: IntoIterator<Item = (K, V)>>(
         self,
         entries: I,

@@ -17,6 +17,7 @@ use crate::codec::{Ident, compounds};
 impl Writer {
     /// Writes the items of a list or a table. Those of a hash map or set are sorted by their bytes, so that
     /// equal values give equal files.
+    #[inline]
     pub fn collect<I: IntoIterator>(
         &mut self,
         items: I,

@@ -167,6 +167,7 @@ impl<R: Rules, D: Clone> MoveTable<R, D> {
 }
 
 impl<R: Rules, D> Clone for MoveTable<R, D> {
+    #[inline]
     fn clone(&self) -> Self {
         Self { table: self.table.clone(), ..*self }
     }

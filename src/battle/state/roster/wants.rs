@@ -25,6 +25,7 @@ impl<R: Rules> Battle<R> {
     }
 
     /// All that the directors want, and those statuses that are in `mask`.
+    #[inline]
     pub(crate) fn directors_want(mask: u64) -> Wants {
         let mut wants = Wants::NOTHING;
         Self::for_each_member(
@@ -49,6 +50,7 @@ impl<R: Rules> Battle<R> {
 
     /// Whether any director wants any of `wanted`, and which statuses do. Inlining is not forced, so that
     /// the walk is folded once and not in each caller.
+    #[inline]
     fn wanted_by(wanted: Wants) -> (bool, u64) {
         let (mut director, mut statuses) = (false, 0);
         Self::for_each_member(
