@@ -79,13 +79,12 @@ pub(super) struct Carry {
 /// Those that are not 0, in joining order.
 #[inline]
 pub(super) fn carries<R: Savable>(battle: &Battle<R>) -> impl Iterator<Item = Carry> + Clone {
-    battle.order.agenda().into_iter().flat_map(|agenda| {
-        let carry = |(at, entity): (usize, &Entity<R>)| Carry {
-            id: entity.id(),
-            carry: agenda.queue.entry(at).carry,
-        };
-        battle.roster.all().iter().enumerate().map(carry).filter(|one| one.carry != 0)
-    })
+    let everyone = if Battle::<R>::SCHEDULED { battle.roster.all() } else { &[] };
+    let carry = |(at, entity): (usize, &Entity<R>)| Carry {
+        id: entity.id(),
+        carry: battle.entry(at).carry,
+    };
+    everyone.iter().enumerate().map(carry).filter(|one| one.carry != 0)
 }
 
 /// A battle's agenda as it is written.

@@ -79,15 +79,18 @@ impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
                     members = members.with(place);
                 }
                 if member.wants.any_of(Wants::about_others(kind)) {
-                    let mut hearers =
-                        bearers_who_hear(roster, &member, side, kind).filter(|&one| one != at);
-                    if let Some(first) = hearers.next() {
+                    let mut is_first = true;
+                    for hearer in bearers_who_hear(roster, &member, side, kind) {
+                        if hearer == at {
+                            continue;
+                        } else if !mem::take(&mut is_first) {
+                            pending.echo(hearer, side);
+                            continue;
+                        }
                         flush(pending, &mut members);
                         let alone = Members::NONE.with(place);
-                        if pending.enqueue(first, || Reaction::Directors(alone, *event)) {
-                            for hearer in hearers {
-                                pending.echo(hearer, side);
-                            }
+                        if !pending.enqueue(hearer, || Reaction::Directors(alone, *event)) {
+                            break;
                         }
                     }
                 }

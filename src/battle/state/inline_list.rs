@@ -104,10 +104,10 @@ impl<T: Clone, const N: usize> InlineList<T, N> {
     pub fn copy_from(&mut self, source: &Self) {
         if self.inline.len() == source.inline.len() && !source.inline.is_empty() {
             // With `zip`, each item's address is worked out from an index, which is slower.
-            let mut sources = source.inline.iter();
-            for item in &mut self.inline {
-                let Some(source) = sources.next() else { break };
+            let (mut items, mut sources) = (&mut self.inline[..], &source.inline[..]);
+            while let ([item, later @ ..], [source, rest @ ..]) = (items, sources) {
                 item.clone_from(source);
+                (items, sources) = (later, rest);
             }
         } else {
             self.resize_from(source);

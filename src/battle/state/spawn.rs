@@ -228,7 +228,11 @@ impl<R: Rules> Recipes<R> {
     /// In the order of their keys.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (&Name, &Spawn<R>)> + Clone {
-        self.0.iter().flat_map(|table| table.iter()).map(|(key, spawn)| (&key.0, spawn))
+        self.0
+            .as_deref()
+            .map(BTreeMap::iter)
+            .unwrap_or_default()
+            .map(|(key, spawn)| (&key.0, spawn))
     }
 }
 
