@@ -139,7 +139,7 @@ impl Passive for Poison {}
 /// Takes its bearer's turns: no turn hooks and no action. Statuses still tick and count down.
 ///
 /// Its state is `()`. A second application leaves the longer duration. Give it
-/// [`Lasts::Turns`](crate::Lasts::Turns): one that lasts until the next turn ends before it stuns.
+/// [`Lasts::Turns`]: one that lasts until the next turn ends before it stuns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stun;
 

@@ -161,7 +161,7 @@ impl Recipe {
         }
     }
 
-    /// For a summoner's [`Controller::check`](crate::Controller::check).
+    /// For a summoner's [`Controller::check`].
     ///
     /// # Errors
     ///

@@ -26,8 +26,8 @@ pub(crate) enum Cause {
 }
 
 impl<R: Rules, K: Sink<R>> BattleMut<'_, R, K> {
-    /// Queues `event` for the directors and statuses, from left to right. The statuses in `ending` count as held by the
-    /// entity `at`, which it is about.
+    /// Queues `event` for the directors and statuses, from left to right. The statuses in `ending`
+    /// count as held by the entity `at`, which it is about.
     #[inline(always)]
     pub(super) fn queue_for_directors(
         &mut self,
@@ -135,7 +135,8 @@ fn bearers_who_hear<R: Rules>(
     })
 }
 
-/// Those who hear this kind of event about an entity that has the statuses in `held`, if one run holds them all.
+/// Those who hear this kind of event about an entity that has the statuses in `held`, if one run holds
+/// them all.
 #[inline]
 fn own_hearers<R: Rules>(kind: Kind, held: u64) -> Members {
     let (mut place, mut members) = (0, Members::NONE);

@@ -2,7 +2,7 @@
 //!
 //! `referee/blow.rs` works out what a blow comes to.
 //!
-//! A strike is forced inline, so that its figures stay in registers. It has two copies: the turn's, and `Ctx::deal`.
+//! A strike is forced inline, so that its figures stay in registers. Hooks share the one copy in `Ctx::deal`.
 
 use core::ops::Deref;
 

@@ -34,8 +34,9 @@ impl<R: Rules> Ctx<'_, R> {
             && turn.allowed <= MAX_ACTIONS
     }
 
-    /// Sets what this entity's present action costs, whatever the [schedule](crate::schedule::Schedule::cost) says.
-    /// In `turn_start` that is the turn's first action, and in `turn_end` its last.
+    /// Sets what this entity's present action costs, whatever the
+    /// [schedule](crate::schedule::Schedule::cost) says. In `turn_start` that is the turn's first
+    /// action, and in `turn_end` its last.
     ///
     /// It does nothing and returns `false` outside this entity's turn, once it has fallen or left or its
     /// next wait has been set, and under the default rounds.

@@ -43,7 +43,7 @@ pub struct Agenda<R: Rules> {
 pub(crate) struct Entry<R: Rules> {
     /// Ticks to add to its next wait, while it has no booking.
     pub shift: i64,
-    /// What its last [paced](Wait::speed) wait rounded up, in basis points.
+    /// What its last [paced](super::Due::paced) wait rounded up, in basis points.
     pub carry: u32,
     /// Whether its booking was delayed, so that a new one must not be earlier.
     pub is_delayed: bool,

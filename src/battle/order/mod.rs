@@ -151,7 +151,7 @@ impl<R: Rules> Battle<R> {
     /// to the last round, so [`take`](Iterator::take) as many as you need.
     ///
     /// `cost` is that of the present action, to which the turn's earlier ones are added. At a prompt
-    /// under [`Plans::EachTurn`](crate::schedule::Plans::EachTurn), the turn being planned is listed
+    /// under [`Plans::EachTurn`], the turn being planned is listed
     /// first and has that cost. Every later turn costs 100%, SPD stays as it is, no one comes or
     /// goes, and nothing is drawn.
     ///

@@ -79,7 +79,8 @@ impl<R: Rules> Battle<R> {
             .map_or(Resume::AtRest, |questions| mem::take(&mut questions.resume))
     }
 
-    /// Ends a turn whose entity has departed since play stopped, and closes planning prompts that no longer stand.
+    /// Ends a turn whose entity has departed since play stopped, and closes planning prompts that no
+    /// longer stand.
     fn refresh_prompts(&mut self) {
         if self.clock.lifecycle == Lifecycle::Prompt && self.turn_holder().is_none() {
             self.clock.lifecycle = Lifecycle::Running;

@@ -1,6 +1,7 @@
 //! What an entity may do, and to whom.
 //!
-//! The checks are forced inline: a caller usually knows the kind of action, and all but that one's check fold away.
+//! The checks are forced inline: a caller usually knows the kind of action, and all but that one's
+//! check fold away.
 
 use core::convert::Infallible;
 

@@ -117,7 +117,7 @@ pub trait Referee<R: Rules> {
     }
 
     /// Whether `target` resists a status that `source` applies. It is not asked about a buff that an
-    /// entity gives itself, such as a boss's shield. A [`Scene`](crate::Scene) has no entity, so
+    /// entity gives itself, such as a boss's shield. A [`Scene`] has no entity, so
     /// there `source` is the target.
     ///
     /// It is asked only about a status that would take effect, and before the target's own statuses

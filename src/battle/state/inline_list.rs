@@ -1,6 +1,7 @@
 //! A list that allocates nothing while it is short.
 //!
-//! Indexing is forced inline so that look-ups share their bounds checks, and `push` so that an item is built in place.
+//! Indexing is forced inline so that look-ups share their bounds checks, and `push` so that an item is
+//! built in place.
 
 use alloc::vec::Vec;
 use core::{

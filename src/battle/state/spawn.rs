@@ -1,6 +1,7 @@
 //! An entity that has yet to join: building it, checking it, and keeping it as a recipe.
 //!
-//! An entity's check is forced inline into the setup's loop, where for most controllers it comes to two comparisons.
+//! An entity's check is forced inline into the setup's loop, where for most controllers it comes to two
+//! comparisons.
 
 use alloc::{boxed::Box, collections::BTreeMap, format, string::String, sync::Arc};
 use core::{borrow::Borrow, cmp::Ordering};
