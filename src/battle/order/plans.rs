@@ -38,7 +38,7 @@ impl<R: Rules> Battle<R> {
     /// entity's turn.
     pub fn plan(&self, entity: EntityId) -> Option<Action<R>> {
         let at = self.roster.find(entity)?;
-        let entry = self.order.agenda()?.queue.entry(at);
+        let entry = self.entry(at);
         let is_hidden =
             self.rulings.commanded().and_then(|id| self.entity(id)).is_some_and(|user| {
                 let is_replaced = user.id() == entity
@@ -136,7 +136,9 @@ impl<R: Rules> Battle<R> {
                 let rivals = self.roster[at].side().opposite();
                 let is_missed =
                     has_players.get_or_insert_with(|| self.sides_with_players())[rivals as usize];
-                self.entry_mut(at).into_iter().for_each(|entry| entry.missed_plan = is_missed);
+                if let Some(entry) = self.entry_mut(at) {
+                    entry.missed_plan = is_missed;
+                }
             }
             from = at + 1;
         }

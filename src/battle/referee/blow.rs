@@ -4,7 +4,7 @@
 //! launch        spread ─▶ multiply
 //! course        who covers it ─▶ whether it is stopped, or turned back
 //! roll_damage   accuracy ─▶ formula
-//! receive       scale ─▶ absorb ─▶ prevent ─▶ land ─▶ reflect      (in pipeline/route.rs)
+//! receive       scale ─▶ absorb ─▶ prevent ─▶ land ─▶ reflect      (in pipeline/hit.rs)
 //! ```
 //!
 //! These are forced inline so that, under the stock referee, every question to it folds away.
