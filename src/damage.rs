@@ -137,7 +137,7 @@ pub enum Deflect {
 
 /// The figures of one hit, stage by stage.
 ///
-/// Guide: [The pipeline](crate::guide::_02_pipeline).
+/// Guide: [The pipeline](crate::guide::_09_pipeline).
 ///
 /// ```
 /// use miniboss::{Effects, Hit};

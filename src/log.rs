@@ -38,8 +38,6 @@ pub struct LogEntry<R: Rules> {
     pub text: String,
     /// For a telegraph of an aimed move, its target's name.
     pub aimed_at: Option<String>,
-    /// For a telegraph of a [move table](crate::MoveTable), the move's name.
-    pub move_name: Option<String>,
     /// What happened, for a game that styles or translates its lines.
     pub event: Event<R>,
 }
@@ -78,9 +76,8 @@ impl<R: Rules> Sink<R> for CombatLog<R> {
                 Event::Announced { intent, .. } => intent.target.map(|id| name(id, cast).into()),
                 _ => None,
             };
-            let caption = || cast.entity(event.entity()?)?.caption(event.telegraph()?);
-            let move_name = caption().map(|caption| caption.name.into());
-            self.entries.push(LogEntry { round: cast.round(), text, aimed_at, move_name, event });
+
+            self.entries.push(LogEntry { round: cast.round(), text, aimed_at, event });
         }
     }
 }

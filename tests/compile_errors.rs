@@ -13,7 +13,7 @@ fn the_guide_quotes_the_pinned_messages() {
         include_str!("ui/stage_out_of_order.stderr"),
         include_str!("ui/controller_lacks_status.stderr"),
     ];
-    let chapter = include_str!("../docs/guide/03-order-in-types.md");
+    let chapter = include_str!("../docs/guide/09-pipeline.md");
     let quotes: Vec<_> =
         chapter.split("```text").skip(1).filter_map(|rest| rest.split("```").next()).collect();
     assert_eq!(quotes.len(), pinned.len());

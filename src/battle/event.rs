@@ -25,7 +25,7 @@ macro_rules! events {
         /// With the feature `serde` they serialise and deserialise, if the game's skill, telegraphs
         /// and notes do. Reading one fails if it names a status that the rules lack.
         ///
-        /// Guide: [Players and UIs](crate::guide::_07_players).
+        /// Guide: [Players and UIs](crate::guide::_05_players).
         ///
         /// ```
         /// use miniboss::*;

@@ -12,7 +12,7 @@ use super::{
 /// [`CombatLog`](crate::CombatLog), or the game's own. A pair of sinks is a sink, and so is a
 /// `&mut` or a `Box` of one, which may be `dyn`.
 ///
-/// Guide: [Players and UIs](crate::guide::_07_players).
+/// Guide: [Players and UIs](crate::guide::_05_players).
 ///
 /// ```
 /// use miniboss::{Cast, Event, Rules, Sink};

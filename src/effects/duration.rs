@@ -2,7 +2,7 @@
 
 /// How long a status lasts. Turns are its bearer's own.
 ///
-/// Guide: [The rules of combat](crate::guide::_04_rules).
+/// Guide: [The rules of combat](crate::guide::_07_rules).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

@@ -42,8 +42,7 @@ slots! {
 ///
 /// Each slot takes a status, a tuple of up to 12 (tuples nest), or `()`:
 ///
-/// Guide: [The pipeline](crate::guide::_02_pipeline), and [why the order is in the
-/// types](crate::guide::_03_order_in_types).
+/// Guide: [The pipeline, and why its order is in the types](crate::guide::_09_pipeline).
 ///
 /// | Slot | Role | Stock statuses |
 /// |---|---|---|

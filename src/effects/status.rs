@@ -14,7 +14,7 @@ use crate::{
 /// [`Multiplies`] or [`Passive`]. The hooks here work in any slot.
 /// They must depend on their arguments alone: previews and the engine also call them on copies.
 ///
-/// Guide: [Writing a status](crate::guide::_05_statuses).
+/// Guide: [Writing a status](crate::guide::_06_statuses).
 ///
 /// ```
 /// use miniboss::{Effects, Lasts, Passive, Stat, Status};

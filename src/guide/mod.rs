@@ -18,19 +18,21 @@ macro_rules! pages {
 
 pages! {
     _01_first_battle "guide/01-first-battle.md";
-    _02_pipeline "guide/02-pipeline.md";
-    _03_order_in_types "guide/03-order-in-types.md";
-    _04_rules "guide/04-rules.md";
-    _05_statuses "guide/05-statuses.md";
-    _06_bosses "guide/06-bosses.md";
-    _07_players "guide/07-players.md";
+    _02_boss_from_a_file "guide/02-boss-from-a-file.md" needs "serde";
+    _03_boss_in_code "guide/03-boss-in-code.md";
+    _04_data_and_skills "guide/04-data-and-skills.md";
+    _05_players "guide/05-players.md";
+    _06_statuses "guide/06-statuses.md";
+    _07_rules "guide/07-rules.md";
     _08_saves "guide/08-saves.md" needs "serde";
-    _09_embedding "guide/09-embedding.md";
+    _09_pipeline "guide/09-pipeline.md";
     _10_performance "guide/10-performance.md";
     batches "guide/batches.md";
     cards "guide/cards.md";
     directors "guide/directors.md";
+    embedding "guide/embedding.md";
     glossary "guide/glossary.md";
+    hooks "guide/hooks.md";
     how_to "guide/how-to.md";
     minibosses "guide/minibosses.md";
     move_tables "guide/move-tables.md";
@@ -39,13 +41,11 @@ pages! {
     plans "guide/plans.md";
     questions "guide/questions.md";
     referee "guide/referee.md";
-    replays "guide/replays.md" needs "serde";
     reserves "guide/reserves.md";
     schedules "guide/schedules.md";
     search "guide/search.md";
     simulation "guide/simulation.md";
-    skills "guide/skills.md";
-    tables_in_rust "guide/tables-in-rust.md" needs "serde";
+    changelog "changelog.md";
     data_files "data-files.md";
     save_format "save-format.md" needs "serde";
     save_bytes "save-bytes.md";

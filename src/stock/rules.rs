@@ -37,10 +37,33 @@ crate::rules! {
 /// The telegraphs of the four minibosses and of move tables. `Display` gives a miniboss's English text;
 /// match on the key to translate it.
 ///
-/// A game with telegraphs of its own wraps these in its own enum, with a `From` impl.
+/// A game with telegraphs of its own wraps these in an enum, and names that as `type Telegraph`:
 ///
 /// ```
-/// assert_eq!(miniboss::Telegraph::Chant.to_string(), "Chanting to summon allies...");
+/// use miniboss::Telegraph;
+///
+/// #[derive(Clone, Copy, Debug, PartialEq)]
+/// enum Omen {
+///     Stock(Telegraph),
+///     Slam,
+/// }
+///
+/// impl From<Telegraph> for Omen {
+///     fn from(telegraph: Telegraph) -> Self {
+///         Self::Stock(telegraph)
+///     }
+/// }
+///
+/// impl std::fmt::Display for Omen {
+///     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+///         match self {
+///             Self::Stock(telegraph) => telegraph.fmt(f),
+///             Self::Slam => f.write_str("It raises both fists..."),
+///         }
+///     }
+/// }
+///
+/// assert_eq!(Omen::from(Telegraph::Chant).to_string(), "Chanting to summon allies...");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

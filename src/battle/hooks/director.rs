@@ -20,7 +20,7 @@ use crate::{
 /// Name it in [`rules!`](crate::rules), as in `type Director = (Weather, Thorns, Waves);`. That list
 /// holds directors and the statuses that [react](Reacts), and runs from left to right. A hook that is
 /// written always runs, and one that is not costs nothing. Each but `react` is a
-/// [step](crate::guide::_04_rules#steps-and-reactions) of its own.
+/// [step](crate::guide::_07_rules#steps-and-reactions) of its own.
 ///
 /// A director has no entity, no turn and no state. What it must remember goes in the game's
 /// [shared data](Ctx::shared_mut), which is cloned and saved with the battle.

@@ -23,7 +23,7 @@ use crate::{
 /// killing blow fires none. The old phase gets no last hook: undo its work in the new one's `start`.
 /// The new phase hears the events that are still to be delivered as it begins.
 ///
-/// Guide: [Writing a boss](crate::guide::_06_bosses).
+/// Guide: [A boss in code](crate::guide::_03_boss_in_code).
 ///
 /// ```
 /// use miniboss::{EnragedMiniboss, Phases, Ratio, ReflectMiniboss, ShieldedMiniboss};

@@ -11,6 +11,8 @@ use crate::battle::state::Wants;
 /// [`turn_end`](crate::Controller::turn_end) and [`react`](crate::Controller::react), and all of
 /// [`Director`](crate::Director) and [`Reacts`](crate::Reacts). One that is left out returns another type.
 /// So the compiler knows which there are, and the engine does no work for the rest.
+///
+/// Where one such hook calls another, end the call with `;`.
 #[diagnostic::on_unimplemented(
     message = "a hook returns nothing, but this one returns `{Self}`",
     label = "end the hook's last line with `;`"

@@ -337,7 +337,7 @@ pub enum TargetError {
     #[error("there is no {0}")]
     Unknown(EntityId),
     /// It has fallen, has left or is in reserve.
-    #[error("{0} has fallen or left")]
+    #[error("{0} has fallen, has left or is in reserve")]
     NotUp(EntityId),
     /// It is on the wrong side for this action.
     #[error("{0} is on the wrong side for that")]

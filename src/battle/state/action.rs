@@ -12,7 +12,7 @@ use crate::battle::rules::Rules;
 ///
 /// It has `Eq`, `Hash` and `Ord` if the game's skill does, so it can be the key of a map.
 ///
-/// Guide: [Players and UIs](crate::guide::_07_players).
+/// Guide: [Players and UIs](crate::guide::_05_players).
 ///
 /// ```
 /// use miniboss::{Action, EntityId, Stock};

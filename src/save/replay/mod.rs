@@ -27,7 +27,7 @@ use crate::{
 /// A battle's start and its commands, with checks along the way. A
 /// [`Recorder`] makes one.
 ///
-/// Needs the feature `serde`. Guide: [Replays](crate::guide::replays).
+/// Needs the feature `serde`. Guide: [Replays](crate::guide::_08_saves#replays).
 ///
 /// ```
 /// use miniboss::*;

@@ -24,7 +24,7 @@ const ALWAYS_CHECKED_UP_TO: usize = 64;
 /// It takes a check of the state after every step. A check reads every entity, so past 64 entities it
 /// takes one in as many steps as there are entities, and one after the last step.
 ///
-/// Needs the feature `serde`. Guide: [Replays](crate::guide::replays).
+/// Needs the feature `serde`. Guide: [Replays](crate::guide::_08_saves#replays).
 #[derive(Clone, Debug)]
 pub struct Recorder<R: Savable> {
     battle: BattleEngine<R>,

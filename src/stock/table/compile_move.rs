@@ -311,5 +311,5 @@ fn filter<R: Rules>(
     Ok(place
         .declared::<R>(key, name, "things to remove", words)?
         .and_then(|at| names.get(at))
-        .map(|name| StatusFilter::HasRenames(name)))
+        .map(|name| StatusFilter::Named(name)))
 }

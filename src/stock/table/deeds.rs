@@ -160,9 +160,45 @@ impl<R: Rules> NamedStatus<R> {
 pub(crate) struct Own<D>(pub D);
 
 /// A game's own deeds, for a [`MoveTable`](crate::MoveTable): usually an enum. A file writes one under the
-/// key `own`.
+/// key `own`, as serde writes its type: `{ own = { Sap = 3 } }`.
 ///
-/// Guide: [Move tables in Rust](crate::guide::tables_in_rust).
+/// ```
+/// use miniboss::{moves::*, *};
+///
+/// #[derive(Clone, Debug)]
+/// enum Trick {
+///     /// Takes ATK from each target.
+///     Sap(u32),
+/// }
+///
+/// impl OwnDeed<Game> for Trick {
+///     fn perform(&self, ctx: &mut Ctx<Game>, targets: &[EntityId]) {
+///         let Self::Sap(amount) = *self;
+///         for &target in targets {
+///             let Some(stats) = ctx.entity(target).map(Entity::base_stats) else { continue };
+///             ctx.set_stats(target, Stats { atk: stats.atk.saturating_sub(amount), ..stats });
+///         }
+///     }
+/// }
+///
+/// rules! {
+///     struct Game {
+///         type Effects = Effects<(), (), ()>;
+///         enum Mind { Leech(MoveTable<Game, Trick>) }
+///         const TAGS: &[(&str, Tags)] = &[("frost", Tags::from_bits(1))];
+///     }
+/// }
+///
+/// fn main() -> Result<(), SetupError> {
+///     let latch = Move::new("Latch").does(Deed::strike(4).tags(["frost"])).does(Deed::own(Trick::Sap(3)));
+///     let leech = Spawn::new("Leech", Stats::new(25, 0, 0, 1)).controller(MoveTable::new([latch]));
+///     let hero = Spawn::new("Hero", Stats::new(60, 15, 0, 9));
+///     let mut battle = Setup::new(Game, [hero], [leech]).start()?;
+///     battle.run(&mut ());
+///     assert_eq!(battle.entity(EntityId::new(0)).unwrap().atk(), 12);
+///     Ok(())
+/// }
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a move table's own deed, for the rules `{R}`",
     note = "implement `OwnDeed<{R}>` for it"

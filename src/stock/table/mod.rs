@@ -74,9 +74,16 @@ type SavedProgress = ();
 /// A mechanic that draws each next move from a list, and warns of it. It is built in Rust, or with the
 /// feature `serde` read from a file. `D` is the game's [own deeds](crate::moves::OwnDeed).
 ///
-/// A slip in it is an error as the battle is set up. Clones share the moves, and a save holds them.
+/// A slip in it is an error as the battle is set up. In a tuple it claims each action for which it has a
+/// move. Its telegraph is [`Telegraph::Move`](crate::Telegraph::Move), whose words are the entity's
+/// [caption](crate::Entity::caption).
 ///
-/// Guide: [A boss from a file](crate::guide::move_tables), and [in Rust](crate::guide::tables_in_rust).
+/// Clones share the moves, but a save or a checksum goes through each entity's in full.
+/// [`RENAMED`](Rules::RENAMED) and [`RETIRED`](Rules::RETIRED) cover the statuses and tags that it names, in
+/// saves and in files alike: a deed with a retired status does nothing.
+///
+/// Guide: [A boss from a file](crate::guide::_02_boss_from_a_file), and
+/// [every key](crate::guide::move_tables).
 ///
 /// ```
 /// use miniboss::{moves::*, *};

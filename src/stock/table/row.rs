@@ -148,12 +148,12 @@ pub(crate) enum CompiledDeed<R: Rules, D> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum StatusFilter {
     All(Polarity),
-    HasRenames(&'static str),
+    Named(&'static str),
 }
 
 impl StatusFilter {
     fn picks(self, status: &StatusInfo) -> bool {
-        self == Self::All(status.polarity) || self == Self::HasRenames(status.name)
+        self == Self::All(status.polarity) || self == Self::Named(status.name)
     }
 }
 

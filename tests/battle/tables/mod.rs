@@ -67,7 +67,7 @@ impl Fight<Stock> {
 }
 
 #[test]
-fn the_log_has_a_warning_with_its_move_and_its_target() {
+fn the_log_has_a_warning_with_its_target() {
     let table = Table::new([
         hit("Slam", 5).warning(String::from("It rears up...")),
         hit("Nip", 1).sudden().says("Snap!"),
@@ -82,12 +82,8 @@ fn the_log_has_a_warning_with_its_move_and_its_target() {
     let victim = Spawn::new("Hero", Stats::new(6, 0, 0, 9));
     Setup::new(Stock, [victim], [boss(table)]).start().unwrap().run(&mut log);
     let told = log.entries().iter().filter(|entry| entry.event.telegraph().is_some());
-    let told: Vec<_> =
-        told.map(|it| (&*it.text, it.move_name.as_deref(), it.aimed_at.as_deref())).collect();
-    assert_eq!(
-        told,
-        [("It rears up...", Some("Slam"), Some("Hero")), ("Snap!", Some("Nip"), None)]
-    );
+    let told: Vec<_> = told.map(|it| (&*it.text, it.aimed_at.as_deref())).collect();
+    assert_eq!(told, [("It rears up...", Some("Hero")), ("Snap!", None)]);
 }
 
 /// Each hit, status and summon, over many seeds.
