@@ -17,7 +17,7 @@ fn a_refused_command_names_the_cause_and_changes_nothing() {
     let before = format!("{:?}", fight.battle);
     let mut events = Vec::new();
     for (command, cause) in [
-        (Action::Attack(D), "entity 3 has fallen or left"),
+        (Action::Attack(D), "entity 3 has fallen, has left or is in reserve"),
         (Action::Attack(C), "entity 2 cannot be targeted"),
         (Action::Attack(A), "entity 0 is on the wrong side for that"),
         (Action::Attack(EntityId::new(5)), "there is no entity 5"),
