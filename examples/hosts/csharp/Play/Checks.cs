@@ -3,8 +3,10 @@ using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Reflection;
+#if NET
 using System.Reflection.Metadata;
 using System.Reflection.PortableExecutable;
+#endif
 using System.Runtime.CompilerServices;
 using Duels;
 
@@ -17,7 +19,9 @@ static class Checks
         AViewOutlivesItsBattle();
         FailuresBecomeExceptions();
         OnlyPlainValuesCross();
+#if NET
         NothingNeedsReflectionOrAJit();
+#endif
         Console.WriteLine("The C# interface works.");
     }
 
@@ -111,6 +115,8 @@ static class Checks
         _ => false,
     };
 
+    // Mono runs a build against .NET Standard, which has no System.Reflection.Metadata.
+#if NET
     /// <summary>IL2CPP compiles ahead of time, and strips what only reflection would reach.</summary>
     static void NothingNeedsReflectionOrAJit()
     {
@@ -127,6 +133,7 @@ static class Checks
         Expect(used.Contains("System.IDisposable"));
         Expect(!used.Any(name => banned.Any(name.StartsWith)));
     }
+#endif
 
     static DuelResult Failure(Action call) => Thrown<DuelException>(call).Result;
 
