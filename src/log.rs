@@ -3,7 +3,9 @@
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 
-use crate::{Action, Cast, DamageEvent, Deflect, EntityId, Event, HitKind, Limit, Rules, Sink};
+use crate::{
+    Action, Battle, Cast, DamageEvent, Deflect, EntityId, Event, HitKind, Limit, Rules, Sink, Skill,
+};
 
 /// A [`Sink`] that writes a battle up in English, with its telegraphs kept apart from its messages.
 /// It grows with the battle until you [`clear`](Self::clear) it.
@@ -97,6 +99,14 @@ impl<R: Rules> fmt::Display for LogEntry<R> {
     }
 }
 
+impl<R: Rules> Event<R> {
+    /// The line that a [`CombatLog`] has for it, if any: for a client that gets events from a server.
+    /// The names come from `battle`, in which an add that has since been forgotten is "Someone".
+    pub fn describe(&self, battle: &Battle<R>) -> Option<String> {
+        describe(self, Cast::of(battle))
+    }
+}
+
 fn name<R: Rules>(id: EntityId, cast: Cast<'_, R>) -> &str {
     cast.entity(id).map_or("Someone", |entity| entity.name())
 }
@@ -114,7 +124,10 @@ fn describe<R: Rules>(event: &Event<R>, cast: Cast<'_, R>) -> Option<String> {
         Event::ActionBegan { action: Some(Action::Defend), .. } => format!("{who} defends."),
         Event::ActionBegan { action: Some(Action::Pass), .. } => format!("{who} waits."),
         Event::ActionBegan { action: Some(Action::Skill(skill)), .. } => {
-            format!("{who} uses {skill}.")
+            match event.entity().and_then(|user| skill.caption(cast.entity(user)?)) {
+                Some(caption) => format!("{who} uses {caption}."),
+                None => format!("{who} uses {skill}."),
+            }
         }
         Event::Refused { .. } => format!("{who} cannot do what it chose."),
         Event::Hit { attacker, damage, .. } => hit(attacker.map_or("", name), who, &damage),

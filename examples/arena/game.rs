@@ -21,7 +21,7 @@ rules! {
 
 pub const STRONG: Tags = Tags::from_bits(1);
 pub const FEEBLE: Tags = Tags::from_bits(2);
-/// A referee sees a strike and not its skill, so the tags from this bit up hold the move's slot.
+/// A strike's tags from this bit up say which of its attacker's moves it is.
 pub const SLOT_SHIFT: u32 = 24;
 
 /// Each figure is the last round that it lasts.

@@ -45,12 +45,16 @@ pub enum Effect {
 }
 
 /// A move names no target, so that it meets whoever has been swapped in.
-// A skill must have a `Display`, which cannot reach a move's name. `story` has the real words.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
-#[error("{self:?}")]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Play {
     Use(usize),
     Swap(EntityId),
+}
+
+impl std::fmt::Display for Play {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(if let Self::Use(_) = self { "a move" } else { "Swap" })
+    }
 }
 
 pub fn bench(user: &Entity<Game>, battle: &Battle<Game>) -> impl Iterator<Item = EntityId> {
@@ -63,6 +67,11 @@ impl Skill<Game> for Play {
 
     fn candidates(user: &Entity<Game>, battle: &Battle<Game>) -> impl Iterator<Item = Self> {
         (0..user.data().moves.len()).map(Self::Use).chain(bench(user, battle).map(Self::Swap))
+    }
+
+    fn caption<'a>(&self, user: &'a Entity<Game>) -> Option<&'a str> {
+        let Self::Use(slot) = *self else { return None };
+        user.data().moves.get(slot).map(|(name, _)| &**name)
     }
 
     fn answers(&self, question: Option<()>) -> bool {
@@ -89,7 +98,7 @@ fn use_move(ctx: &mut Ctx<Game>, slot: usize) -> Option<()> {
     let Move { power, ref effect, .. } = ctx.me().data().moves.get(slot)?.1;
     // A storm or a screen lasts this round and three more.
     let (effect, side, last) = (effect.clone(), ctx.me().side(), ctx.round() + 3);
-    // Not `ctx.target()`: that is the target of an Attack, which the referee forbids.
+
     let rival = ctx.living(side.opposite()).next().map(Entity::id);
     let strike = Strike::new(power).tagged(Tags::from_bits((slot as u32) << SLOT_SHIFT));
     let lost = if power > 0 { ctx.strike(rival?, strike)?.lost } else { 0 };

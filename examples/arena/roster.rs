@@ -3,7 +3,7 @@
 use miniboss::*;
 use serde::Deserialize;
 
-use crate::{Result, game::*, moves::Effect::*, moves::*};
+use crate::{Result, game::*, moves::Effect::*, moves::*, story};
 
 pub const SHIPPED: &[u8] = include_bytes!("roster.toml");
 
@@ -23,7 +23,10 @@ struct Roster {
 #[serde(deny_unknown_fields)]
 struct Species {
     element: Element,
-    stats: Stats,
+    hp: u32,
+    atk: u32,
+    def: u32,
+    spd: u32,
     moves: Vec<String>,
 }
 
@@ -45,20 +48,23 @@ pub fn parse(bytes: &[u8]) -> Result<Setup<Game>> {
         ensure(is_whole, "with no `power`, it needs an `effect` and takes no `accuracy`")?;
         Ok((name, it))
     })?;
-    let species = each("species", species, |name, Species { element, stats, moves: known }| {
-        let Stats { max_hp, atk, def, spd } = stats;
-        for (key, value) in [("max_hp", max_hp), ("atk", atk), ("def", def), ("spd", spd)] {
-            // Not from 1, which is what `Stats` reads for a `max_hp` that is left out.
-            ensure((2..=999).contains(&value), &format!("it needs a `{key}` from 2 to 999"))?;
+    let species = each("species", species, |name, it| {
+        let Species { element, hp, atk, def, spd, .. } = it;
+        for (key, value) in [("hp", hp), ("atk", atk), ("def", def), ("spd", spd)] {
+            ensure((1..=999).contains(&value), &format!("its `{key}` must be from 1 to 999"))?;
         }
-        let data = Monster { element, moves: pick(&known, &moves, 4, "moves")? };
-        Ok(Spawn::new(name, stats).data(data).controller(Player))
+        let data = Monster { element, moves: pick(&it.moves, &moves, 4, "moves")? };
+        Ok((name.clone(), Spawn::new(name, Stats::new(hp, atk, def, spd)).data(data)))
     })?;
-    let team = |key, names| -> Result<_> {
+    let team = |key: &'static str, side, names| -> Result<_> {
         let members = pick(names, &species, 6, "species").map_err(|e| format!("`{key}`: {e}"))?;
-        Ok((0..).zip(members).map(|(place, one)| if place == 0 { one } else { one.in_reserve() }))
+        Ok((0..).zip(members).map(move |(place, (name, one))| {
+            let one = one.name(format!("{} {name}", story::team(side))).controller(Player);
+            if place == 0 { one } else { one.in_reserve() }
+        }))
     };
-    let setup = Setup::new(Game, team("red", &red)?, team("blue", &blue)?);
+    let (red, blue) = (team("red", Side::Party, &red)?, team("blue", Side::Enemies, &blue)?);
+    let setup = Setup::new(Game, red, blue);
     Ok(setup.spread(Ratio::percent(10)).round_limit(100))
 }
 

@@ -237,3 +237,13 @@ fn sinks_can_be_borrowed_and_boxed() {
     assert_eq!([&borrowed, &boxed], [&owned; 2]);
     assert!(!Sink::<Stock>::is_on(&Box::new(&mut ())));
 }
+
+#[test]
+fn events_that_were_kept_read_as_the_log_has_them() {
+    let mut sinks = (CombatLog::new(), Vec::new());
+    let mut battle = Setup::new(Lab, [unit("A", 9, 5, 2)], [unit("B", 9, 1, 1)]).start().unwrap();
+    battle.run(&mut sinks);
+    let described: Vec<_> = sinks.1.iter().filter_map(|event| event.describe(&battle)).collect();
+    assert!(described.contains(&"B falls.".into()));
+    assert_eq!(described, lines(&sinks.0));
+}
