@@ -175,6 +175,7 @@ impl<R: Savable> BattleForm<R> {
             actions,
             turn,
             is_starting_round: false,
+            is_ending_round: false,
         };
         let mut engine = BattleEngine { battle: Battle::empty() };
         let battle = &mut engine.battle;

@@ -166,7 +166,15 @@ impl<R: Savable> BattleEngine<R> {
             rulings: _,
             stray_draws: _,
         } = &self.battle;
-        let Clock { lifecycle: _, is_starting_round: _, round, turns, actions, turn } = *clock;
+        let Clock {
+            lifecycle: _,
+            is_starting_round: _,
+            is_ending_round: _,
+            round,
+            turns,
+            actions,
+            turn,
+        } = *clock;
         Ok(BattleRef {
             format,
             settings,

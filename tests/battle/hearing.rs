@@ -147,3 +147,9 @@ fn a_wrapper_gets_the_same_answer_from_a_mechanic_alone_in_a_tuple_and_in_a_phas
     assert_eq!(Controller::<Stock>::hears(&(mechanic(), mechanic())), Listens::OWN);
     assert_eq!(Controller::<Stock>::hears(&phases), Listens::OWN);
 }
+
+#[test]
+fn only_narrows_whichever_side_the_reach_is_on() {
+    assert_eq!(Listens::HITS.only(Listens::SIDE), Listens::SIDE.only(Listens::HITS));
+    assert_eq!(Listens::EVERYONE.only(Listens::SIDE), Listens::SIDE);
+}

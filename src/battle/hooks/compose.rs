@@ -106,7 +106,7 @@ macro_rules! tuple_controller {
                 None$(.or_else(|| self.$index.caption(telegraph)))*
             }
 
-            fn before_preview(&self, ctx: &mut Ctx<'_, R>, intent: Intent<R>) {
+            fn before_preview(&self, ctx: &mut Ctx<'_, R>, intent: &mut Intent<R>) {
                 $(self.$index.before_preview(ctx, intent);)*
             }
 
@@ -186,7 +186,7 @@ impl<R: Rules, C: Controller<R>> Controller<R> for Box<C> {
         threshold(&) () -> Option<Ratio>;
         check(&) (battle: &Battle<R>) -> Result<(), Invalid>;
         caption(&) (telegraph: R::Telegraph) -> Option<Caption<'_>>;
-        before_preview(&) (ctx: &mut Ctx<'_, R>, intent: Intent<R>) -> ();
+        before_preview(&) (ctx: &mut Ctx<'_, R>, intent: &mut Intent<R>) -> ();
         start(&mut) (ctx: &mut Ctx<'_, R>) -> ();
         plan(&mut) (ctx: &mut Ctx<'_, R>) -> Choice<R>;
         turn_start(&mut) (ctx: &mut Ctx<'_, R>) -> impl Ran;

@@ -118,7 +118,7 @@ impl<R: Rules, First: Controller<R>, Then: Controller<R>> Controller<R> for Phas
         self.first.caption(telegraph).or_else(|| self.then.caption(telegraph))
     }
 
-    fn before_preview(&self, ctx: &mut Ctx<'_, R>, intent: Intent<R>) {
+    fn before_preview(&self, ctx: &mut Ctx<'_, R>, intent: &mut Intent<R>) {
         if self.changed {
             self.then.before_preview(ctx, intent)
         } else {

@@ -50,6 +50,18 @@ impl<R: Rules> Battle<R> {
             );
         }
     }
+
+    /// Leaves nothing of a replaced entity's SPD in its booking but the tick, or a view would tell it.
+    pub(crate) fn forget_old_spd(&mut self, at: usize) {
+        let spd = self.roster[at].spd();
+        if let Some(agenda) = self.order.agenda_mut().filter(|agenda| at < agenda.queue.len()) {
+            agenda.unasked = Unasked::UNKNOWN;
+            agenda.queue.update(at, |old, entry| {
+                entry.carry = 0;
+                old.map(|old| Booking::new(old.tick(), old.priority(), spd))
+            });
+        }
+    }
 }
 
 /// What a wait is counted from: the part of the agenda that is read while its queue is being changed.

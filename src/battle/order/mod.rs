@@ -182,7 +182,7 @@ impl<R: Rules> Battle<R> {
     #[cfg(feature = "serde")]
     fn resume_turn_of(&mut self, id: EntityId) -> Result<usize, &'static str> {
         let at = self.roster.find_up(id).filter(|&at| !self.roster[at].keeps_turn);
-        let at = at.ok_or("those with a turn in the round are up, and each has only one")?;
+        let at = at.ok_or("those with a turn in the round are up, and have one each")?;
         self.roster[at].keeps_turn = true;
         Ok(at)
     }

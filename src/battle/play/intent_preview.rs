@@ -10,7 +10,7 @@ use crate::{
         hooks::Controller,
         referee::Preview,
         rules::Rules,
-        state::{Battle, Entity, EntityId, INLINE, Intent, TurnPart},
+        state::{Battle, Entity, EntityId, INLINE, Intent, Resume, TurnPart},
     },
     chance::{Dice, Luck},
     damage::{DamageEvent, HitKind, Strike},
@@ -20,8 +20,8 @@ use crate::{
 type Totals = SmallVec<[Preview; INLINE]>;
 
 impl<R: Rules> Battle<R> {
-    /// Whether an entity holds the status of this [name](crate::Status::NAME), and its own turns will not end
-    /// that before it next acts. A controller that chooses its next move as a turn ends wants this.
+    /// Whether an entity holds the status of this [name](crate::Status::NAME), and neither its own turn nor the
+    /// present round will end that before it next acts. A controller that chooses its next move as a turn ends wants this.
     pub fn will_hold(&self, entity: &Entity<R>, status: &str) -> bool {
         R::Effects::TABLE
             .position(status)
@@ -30,15 +30,30 @@ impl<R: Rules> Battle<R> {
 
     fn lasting(&self, entity: &Entity<R>) -> R::Effects {
         let mut effects = entity.effects;
-        if self
-            .clock
-            .turn
-            .is_none_or(|turn| turn.entity != entity.id() || turn.part == TurnPart::Closing)
-        {
-            effects.count_down(Edge::End);
-            effects.count_down(Edge::Start);
+        let turn = self.clock.turn.filter(|turn| turn.entity == entity.id());
+        if turn.is_some_and(|turn| turn.part != TurnPart::Closing) {
+            return effects;
         }
+        effects.count_down(Edge::End);
+        if self.clock.is_ending_round {
+            effects.count_down_rounds();
+        } else if self.roster.has_round_statuses() && self.is_done_for_the_round(entity) {
+            effects.count_this_round(true);
+            effects.count_down_rounds();
+        }
+        effects.count_down(Edge::Start);
         effects
+    }
+
+    /// Whether a round is under way in which the entity is known to begin no more turns.
+    fn is_done_for_the_round(&self, entity: &Entity<R>) -> bool {
+        let is_active = self.active().is_some_and(|active| active.id() == entity.id());
+        // Its next turn is not booked until this one has ended.
+        let may_be_booked = Self::SCHEDULED && Self::TICKS_IN_A_ROUND > 1 && is_active;
+        self.round() > 0
+            && !(may_be_booked || self.clock.is_starting_round)
+            && self.resume() != Resume::AfterRound
+            && self.waiting().all(|other| other.id() != entity.id())
     }
 
     /// What the strikes that an entity has [announced](Entity::intent) would do now, if none missed: a
@@ -82,7 +97,13 @@ impl<R: Rules> Battle<R> {
     }
 
     /// Deals every blow at its low `end`, 0, or at its high one.
-    fn add_up_blows(&self, attacker: EntityId, intent: Intent<R>, end: usize, totals: &mut Totals) {
+    fn add_up_blows(
+        &self,
+        attacker: EntityId,
+        mut intent: Intent<R>,
+        end: usize,
+        totals: &mut Totals,
+    ) {
         let Some((from, entity)) = self.roster.locate(attacker) else { return };
         let side = entity.side();
         let targets: SmallVec<[EntityId; INLINE]> = match intent.target {
@@ -100,7 +121,7 @@ impl<R: Rules> Battle<R> {
                 this.with_scene(Occasion::Plain, |scene| {
                     // A hook that previewed the same move would never end.
                     scene.interrupt(attacker);
-                    scene.act_as(from, |ctx| controller.before_preview(ctx, intent));
+                    scene.act_as(from, |ctx| controller.before_preview(ctx, &mut intent));
                 });
             }
             this.battle.dice = self.dice.clone();

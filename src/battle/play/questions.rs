@@ -208,7 +208,7 @@ impl<R: Rules, Who> Ctx<'_, R, Who> {
     /// next plan, action or turn.
     ///
     /// Until it is answered the entity's side is not beaten, even with no one up. It is withdrawn if the
-    /// entity falls, leaves or goes into reserve.
+    /// entity falls, rises, leaves or goes into reserve.
     ///
     /// It returns `false` for an id that is not in the battle, for an add that is not up, and at the
     /// [limit](MAX_QUESTIONS).

@@ -31,6 +31,7 @@ pub(crate) struct SavedProgress {
     #[serde(deserialize_with = "codec::number", rename = "step")]
     pool: u16,
     has_drawn: bool,
+    awaits_target: bool,
     next: Option<Name>,
     last: Option<Name>,
     #[serde(deserialize_with = "codec::number")]
@@ -50,6 +51,7 @@ impl SavedProgress {
         let TableProgress { phase, turn, since, pool, next, last, run, used, threshold } = progress;
         let name = |index: u8| rows.rows[usize::from(index)].name.clone();
         let has_drawn = next != Next::UNDRAWN;
+        let awaits_target = next == Next::TARGETLESS;
         let next = next.index().map(name);
         let used = rows
             .rows
@@ -63,6 +65,7 @@ impl SavedProgress {
             since,
             pool,
             has_drawn,
+            awaits_target,
             next,
             last: (run > 0).then(|| name(last)),
             run,
@@ -77,11 +80,12 @@ impl SavedProgress {
         let rows =
             phases.get(usize::from(phase)).filter(|rows| usize::from(pool) < rows.pools.len())?;
         let index = |name: &Name| rows.rows.iter().position(|row| row.name == *name);
-        let next = match (self.has_drawn, &self.next) {
-            (false, None) => Next::UNDRAWN,
-            (true, None) => Next::drawn(None),
-            (true, Some(name)) => Next::drawn(Some(index(name)? as u8)),
-            (false, Some(_)) => return None,
+        let next = match (self.has_drawn, self.awaits_target, &self.next) {
+            (false, false, None) => Next::UNDRAWN,
+            (true, false, None) => Next::drawn(None),
+            (true, true, None) => Next::TARGETLESS,
+            (true, false, Some(name)) => Next::drawn(Some(index(name)? as u8)),
+            _ => return None,
         };
         let last = self.last.as_ref().map_or(Some(0), index)? as u8;
         let used =

@@ -96,7 +96,11 @@ impl<R: Rules, D: Clone> CompiledTable<R, D> {
 
     pub fn hears(&self) -> Listens {
         let rows = self.phases.iter().flat_map(|phase| &phase.rows);
-        rows.fold(Listens::OWN.only(Listens::PRESENCE), |all, row| all | hears(row))
+        // The end of a status, such as a charm, may give it a target again. So may an arrival, after
+        // a question has left it with no opponent.
+        let others = if can_ask::<R>() { Listens::EVERYONE } else { Listens::OWN };
+        let always = Listens::OWN.only(Listens::STATUSES_ENDED) | others.only(Listens::PRESENCE);
+        rows.fold(always, |all, row| all | hears(row))
     }
 }
 
@@ -137,6 +141,11 @@ fn check_deed<R: Rules, D: OwnDeed<R>>(
             .map_err(|cause| place.error("own", format_args!("is wrong: {cause}"))),
         _ => Ok(()),
     }
+}
+
+/// Whether the rules have questions. `NoQuestion` has no values, so an `Option` of it has no size.
+pub(super) const fn can_ask<R: Rules>() -> bool {
+    size_of::<Option<R::Question>>() > 0
 }
 
 /// The events after which a move may have lapsed, or become possible. Falling HP is not among them,

@@ -11,12 +11,12 @@ use arrayvec::ArrayVec;
 
 use super::{
     MoveTable, OwnDeed,
-    compile::{CompiledPhase, Pool, PoolEntry},
+    compile::{CompiledPhase, Pool, PoolEntry, can_ask},
     row::{Row, default_target, is_within},
 };
 use crate::{
-    Battle, Caption, Controller, Ctx, EntityId, Event, Intent, Invalid, Listens, Ran, Ratio, Rules,
-    limits::MAX_MOVES, stock::Telegraph,
+    Battle, Caption, Choice, Controller, Ctx, EntityId, Event, Intent, Invalid, Listens, Ran,
+    Ratio, Rules, limits::MAX_MOVES, stock::Telegraph,
 };
 
 /// How far a table has got. A move is its index in its phase.
@@ -26,9 +26,8 @@ pub(crate) struct TableProgress {
     pub phase: u8,
     /// The turn that the next move is for, or 0 before the table starts.
     pub turn: u32,
-    /// The battle's count of actions as the phase began or its entity came back, cut to 32 bits. If
-    /// a turn ends with the count unchanged, its action came before that, and the turn is not
-    /// counted.
+    /// The battle's count of turns as the phase began or its entity came back, cut to 32 bits. That
+    /// turn is counted only if the table does a move in it.
     pub since: u32,
     /// The pool that the next move is drawn from.
     pub pool: u16,
@@ -44,7 +43,7 @@ pub(crate) struct TableProgress {
 
 static_assertions::const_assert!(MAX_MOVES <= 1 << u8::BITS);
 
-/// The move that is drawn: 0 before the draw, 1 if none could be drawn, and else its index plus 2.
+/// The move that is drawn: 0 before the draw, 1 or 2 if none could be drawn, and else its index plus 3.
 /// If the entity has no claim, the move was interrupted.
 ///
 /// It is a plain number so that it has no spare values. Rust would keep the tag of the rules'
@@ -56,16 +55,18 @@ pub(crate) struct Next(u16);
 impl Next {
     /// It has done this turn's move, and draws as the turn ends.
     pub const UNDRAWN: Self = Self(0);
+    /// It has no move and had no one to aim at, so it draws again once it has.
+    pub const TARGETLESS: Self = Self(2);
 
     /// `None` if no move could be drawn.
     #[inline]
     pub fn drawn(index: Option<u8>) -> Self {
-        Self(index.map_or(1, |index| u16::from(index) + 2))
+        Self(index.map_or(1, |index| u16::from(index) + 3))
     }
 
     #[inline]
     pub fn index(self) -> Option<u8> {
-        self.0.checked_sub(2).map(|index| index as u8)
+        self.0.checked_sub(3).map(|index| index as u8)
     }
 }
 
@@ -81,16 +82,30 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> MoveTable<R, D> {
     }
 
     fn begin(&mut self, phase: u8, ctx: &mut Ctx<'_, R>) {
-        self.progress = TableProgress {
-            phase,
-            turn: 1,
-            since: ctx.actions() as u32,
-            ..TableProgress::default()
-        };
+        self.progress =
+            TableProgress { phase, turn: 1, since: ctx.turns() as u32, ..TableProgress::default() };
         self.play(|play| {
             play.watch_hp(ctx);
             play.draw(ctx);
         });
+    }
+
+    /// Begins the next phase if this one is over, and returns whether it was.
+    fn leave_phase(&mut self, ctx: &mut Ctx<'_, R>) -> bool {
+        let phase = self.table.phases.get(usize::from(self.progress.phase));
+        let is_over = phase.is_some_and(|phase| phase.is_over(ctx.me()));
+        if is_over {
+            ctx.enter_phase();
+            self.begin(self.progress.phase + 1, ctx);
+        }
+        is_over
+    }
+
+    /// Starts a table that [`Ctx::replace`] has put in, since that runs no hook.
+    #[cold]
+    fn start_late(&mut self, ctx: &mut Ctx<'_, R>) {
+        self.begin(0, ctx);
+        while self.leave_phase(ctx) {}
     }
 }
 
@@ -116,18 +131,24 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
         rows.find(|row| row.telegraph() == telegraph).map(Row::caption)
     }
 
-    fn before_preview(&self, ctx: &mut Ctx<'_, R>, intent: Intent<R>) {
+    fn before_preview(&self, ctx: &mut Ctx<'_, R>, intent: &mut Intent<R>) {
         if let Some(index) = self.progress.next.index()
             && let Some(phase) = self.table.phases.get(usize::from(self.progress.phase))
             && let row = &phase.rows[usize::from(index)]
             && row.telegraph() == intent.telegraph
         {
-            row.prepare(intent, ctx);
+            row.prepare(*intent, ctx);
+            *intent = row.as_it_stands(*intent, ctx.me());
         }
     }
 
     fn start(&mut self, ctx: &mut Ctx<'_, R>) {
         self.begin(0, ctx);
+    }
+
+    fn act(&mut self, ctx: &mut Ctx<'_, R>) -> Choice<R> {
+        self.play(|play| play.rest(ctx));
+        Choice::Defer
     }
 
     #[inline(always)]
@@ -140,6 +161,9 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
 
     #[inline(always)]
     fn turn_end(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
+        if self.progress.turn == 0 {
+            return self.start_late(ctx);
+        }
         self.play(
             #[inline(always)]
             |play| play.end_turn(ctx),
@@ -147,11 +171,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
     }
 
     fn crossed(&mut self, ctx: &mut Ctx<'_, R>) {
-        let phase = self.table.phases.get(usize::from(self.progress.phase));
-        if phase.is_some_and(|phase| phase.is_over(ctx.me())) {
-            ctx.enter_phase();
-            self.begin(self.progress.phase + 1, ctx);
-        } else {
+        if !self.leave_phase(ctx) {
             self.play(|play| play.review(ctx));
         }
     }
@@ -166,6 +186,11 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
             });
         }
     }
+}
+
+/// Whether no opponent is up, while the battle goes on for a question that may bring one in.
+fn is_unopposed<R: Rules>(ctx: &Ctx<'_, R>) -> bool {
+    can_ask::<R>() && ctx.living(ctx.me().side().opposite()).next().is_none()
 }
 
 /// The weight of each move of a pool, or 0 for one that cannot come.
@@ -241,6 +266,11 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     fn draw_inline(&mut self, ctx: &mut Ctx<'_, R>) {
         let pool = &self.phase.pools[usize::from(self.progress.pool)];
         let default = default_target(ctx);
+        if default.is_none() && is_unopposed(ctx) {
+            // A draw now could give only the moves that need no one, so it waits for an arrival.
+            self.progress.next = Next::TARGETLESS;
+            return;
+        }
         // HP is above the threshold, so an urgent move that needs less cannot come yet. Falling to
         // the threshold brings a review. Nor can any come if all are `once` moves that have been
         // used.
@@ -302,7 +332,12 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     fn choose(&mut self, drawn: Option<u8>, default: Option<EntityId>, ctx: &mut Ctx<'_, R>) {
         self.progress.next = Next::drawn(drawn);
         match drawn.map(|index| self.row(index)) {
-            None => ctx.cancel_claim(),
+            None => {
+                if default.is_none() {
+                    self.progress.next = Next::TARGETLESS;
+                }
+                ctx.cancel_claim();
+            }
             Some(row) if row.is_sudden => ctx.claim(),
             Some(row) => {
                 let intent = row.intent(default, ctx);
@@ -318,8 +353,9 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
             ahead.map_or(self.phase.ends_at, |&share| share.max(self.phase.ends_at));
     }
 
-    /// Checks the drawn move against the battle as it now is. An urgent move takes its place, and if its own
-    /// conditions have lapsed another is drawn. If its power has changed with ATK, it is announced again.
+    /// Checks the drawn move against the battle as it now is. An urgent move takes its place. If its
+    /// own conditions have lapsed, or it has found a target at last, another is drawn. If its power has
+    /// changed with ATK, it is announced again.
     #[inline(never)]
     fn review(&mut self, ctx: &mut Ctx<'_, R>) {
         self.watch_hp(ctx);
@@ -327,26 +363,35 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
             return;
         }
         let drawn = self.progress.next.index();
-        let rank = drawn.filter(|&index| self.row(index).is_urgent).map_or(MAX_MOVES, usize::from);
+        let row = drawn.filter(|_| ctx.has_claim()).map(|index| self.row(index));
+        // Another mechanic's move may be announced ahead of this one.
+        let intent = ctx.me().intent().filter(|it| Some(it.telegraph) == row.map(Row::telegraph));
+        if is_unopposed(ctx) {
+            // The engine is about to cancel a move that is aimed at an opponent, which is not to
+            // count as an interruption.
+            let is_aimed = intent.is_some_and(|intent| intent.target.is_some());
+            if is_aimed && row.is_some_and(|row| !row.is_friendly()) {
+                self.progress.next = Next::TARGETLESS;
+            }
+            return;
+        }
         let default = default_target(ctx);
+        if self.progress.next == Next::TARGETLESS && default.is_some() {
+            return self.draw(ctx);
+        }
+        let rank = drawn.filter(|&index| self.row(index).is_urgent).map_or(MAX_MOVES, usize::from);
         if let urgent @ Some(_) = self.urgent(rank, default, ctx) {
             return self.choose(urgent, default, ctx);
         }
-        let Some(row) = drawn.filter(|_| ctx.has_claim()).map(|index| self.row(index)) else {
-            return;
-        };
-        // Another mechanic's move may be announced ahead of this one.
-        let intent = ctx.me().intent().filter(|intent| intent.telegraph == row.telegraph());
+        let Some(row) = row else { return };
         let has_target = match intent.and_then(|intent| intent.target) {
             Some(target) => row.can_stay_on(target, ctx),
             None => row.has_target(default, ctx),
         };
         if !(has_target && row.fits_hp(ctx.me()) && row.conditions_hold(ctx)) {
             self.draw(ctx);
-        } else if let (Some(intent), Some(blows)) = (intent, row.strike)
-            && blows.strike(ctx.me()) != intent.strike
-        {
-            ctx.announce(intent.strikes(blows.strike(ctx.me()), blows.times));
+        } else if let Some(intent) = intent {
+            ctx.announce(row.as_it_stands(intent, ctx.me()));
         }
     }
 
@@ -383,23 +428,40 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         self.draw_inline(ctx);
     }
 
-    /// Ends a turn in which it did no move.
+    /// Whether a turn in which it does no move counts.
+    fn counts_idle_turn(&self, ctx: &Ctx<'_, R>) -> bool {
+        self.progress.since != ctx.turns() as u32 && !is_unopposed(ctx)
+    }
+
+    /// Its action has come, and it has no move. It draws no more until the turn ends.
     #[inline(never)]
-    fn end_idle_turn(&mut self, ctx: &mut Ctx<'_, R>) {
-        if self.progress.since == ctx.actions() as u32 {
-            return;
+    fn rest(&mut self, ctx: &Ctx<'_, R>) {
+        if self.progress.next != Next::UNDRAWN && self.counts_idle_turn(ctx) {
+            self.skip_move();
         }
-        self.progress.turn = self.progress.turn.saturating_add(1);
-        // Another mechanic had the action, or the turn was cut short.
-        if ctx.has_claim() {
-            return self.review(ctx);
-        }
-        // It had no move, or lost it. The sequence goes on, unless that was an urgent move, which
-        // is not part of it.
-        if self.progress.next.index().is_none_or(|index| !self.row(index).is_urgent) {
+    }
+
+    /// It had no move, or lost it. The sequence goes on, unless that was an urgent move, which is not
+    /// part of it.
+    fn skip_move(&mut self) {
+        let lost = mem::take(&mut self.progress.next).index();
+        if lost.is_none_or(|index| !self.row(index).is_urgent) {
             self.next_pool();
         }
         (self.progress.last, self.progress.run) = (0, 0);
+    }
+
+    /// Ends a turn whose action another mechanic had, or that was cut short.
+    #[inline(never)]
+    fn end_idle_turn(&mut self, ctx: &mut Ctx<'_, R>) {
+        if !self.counts_idle_turn(ctx) {
+            return;
+        }
+        self.progress.turn = self.progress.turn.saturating_add(1);
+        if ctx.has_claim() {
+            return self.review(ctx);
+        }
+        self.skip_move();
         self.draw(ctx);
     }
 
@@ -408,7 +470,7 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
     fn come_back(&mut self, ctx: &mut Ctx<'_, R>) {
         let had_acted = self.progress.next == Next::UNDRAWN;
         self.progress.turn = self.progress.turn.saturating_add(had_acted.into());
-        self.progress.since = ctx.actions() as u32;
+        self.progress.since = ctx.turns() as u32;
         self.watch_hp(ctx);
         self.draw(ctx);
     }

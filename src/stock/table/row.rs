@@ -87,9 +87,10 @@ impl Condition {
     }
 }
 
+/// The default target, unless that is an ally, as under a charm. A move would keep it past the charm.
 #[inline]
 pub(super) fn default_target<R: Rules>(ctx: &Ctx<'_, R>) -> Option<EntityId> {
-    ctx.default_target(ctx.me()).map(Entity::id)
+    ctx.default_target(ctx.me()).filter(|target| target.opposes(ctx.me())).map(Entity::id)
 }
 
 /// Whether HP is at or below this share, as a threshold has it.
@@ -197,7 +198,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
             || ctx.entity(target).is_some_and(|target| target.is_up() && self.suits(target))
     }
 
-    fn is_friendly(&self) -> bool {
+    pub fn is_friendly(&self) -> bool {
         self.target.is_some_and(Target::is_friendly)
     }
 
@@ -260,12 +261,23 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
         }
     }
 
+    /// `intent`, with its strike as the row and ATK now make it. No event tells of every change of ATK.
+    #[inline]
+    pub fn as_it_stands(&self, mut intent: Intent<R>, me: &Entity<R>) -> Intent<R> {
+        if let Some(blows) = self.strike {
+            intent.strike = blows.strike(me);
+        }
+        intent
+    }
+
     #[inline(always)]
     pub fn perform(&self, ctx: &mut Ctx<'_, R>) {
         let intent = ctx.performing().unwrap_or_else(|| self.telegraph_sudden(ctx));
         // Most moves are one of these, and need no list of targets.
         match *self.deeds {
-            [CompiledDeed::Strike] => ctx.strike_as_intended(intent, drop),
+            [CompiledDeed::Strike] => {
+                ctx.strike_as_intended(self.as_it_stands(intent, ctx.me()), drop)
+            }
             [CompiledDeed::Gain(ref status, lasts)] => _ = ctx.apply_any(ctx.id(), status, lasts),
             _ => self.do_deeds(&self.deeds, intent, ctx),
         }
@@ -303,7 +315,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
             match *deed {
                 CompiledDeed::Strike => {
                     targets.clear();
-                    ctx.strike_as_intended(intent, |hit| {
+                    ctx.strike_as_intended(self.as_it_stands(intent, ctx.me()), |hit| {
                         // They are sorted, and most hits come in that order.
                         if targets.last().is_none_or(|&last| last < hit.target) {
                             targets.push(hit.target);

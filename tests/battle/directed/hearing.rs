@@ -177,7 +177,7 @@ fn a_counter_from_the_list_does_not_answer_a_counter() {
     let cues = Cues {
         react: |scene, event| {
             if let Event::Hit { entity, attacker: Some(attacker), .. } = *event {
-                scene.as_entity(entity, |ctx| ctx.counter(attacker, 3));
+                _ = scene.as_entity(entity, |ctx| ctx.counter(attacker, 3));
             }
         },
         ..QUIET

@@ -24,7 +24,7 @@ fn a_fall_to_a_tick_or_a_scene_names_no_one_and_one_as_an_entity_names_that() {
     let cues = Cues {
         round_end: |scene| {
             scene.damage(C, 9);
-            scene.as_entity(A, |ctx| ctx.pierce(D, 9));
+            _ = scene.as_entity(A, |ctx| ctx.pierce(D, 9));
         },
         ..QUIET
     };
@@ -69,7 +69,8 @@ fn in_perform_only_the_performers_own_blows_replace_what_it_announced() {
 #[test]
 fn a_move_that_a_director_announces_for_an_entity_is_dealt_in_its_turn() {
     let start = |scene: &mut Scene<Theatre>| {
-        scene.as_entity(B, |ctx| ctx.announce(Intent::new(Telegraph::Fury).at(A).strikes(4, 2)));
+        _ = scene
+            .as_entity(B, |ctx| ctx.announce(Intent::new(Telegraph::Fury).at(A).strikes(4, 2)));
     };
     assert_eq!(
         fight(Cues { start, ..QUIET }, [dummy(99)], [unit(9, 1, 9)]).turns(3).losses(),

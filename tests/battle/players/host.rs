@@ -110,3 +110,38 @@ fn a_player_who_takes_over_from_a_bot_plans_with_the_rest_and_so_does_a_bot() {
     assert_eq!(fight.open(), [(A, None), (B, None)]);
     assert_eq!([B, C].map(|id| fight.battle.plan(id).is_some()), [false, true]);
 }
+
+#[test]
+fn a_bot_that_takes_a_players_place_is_asked_for_the_action_or_the_answer() {
+    let mut fight = fight::<Open>([player(9)], [player(1)]);
+    let take_over = |scene: &mut Scene<Open>| scene.replace(A, monster(9)).unwrap();
+    fight.run().battle.intervene(&mut (), take_over).unwrap();
+    assert_eq!(fight.run().hp(), [100, 90]);
+    assert_eq!(fight.battle.prompt().map(Prompt::id), Some(B));
+
+    let mut fight = lab::fight::<Open>([player(9), player(1).in_reserve()], [player(1)]);
+    fight.run().command(Action::Skill(Move::HitAndRun(C)));
+    fight.battle.intervene(&mut (), take_over).unwrap();
+    assert!(fight.get(B).is_up());
+}
+
+#[test]
+fn rising_withdraws_the_question_that_was_put_to_the_fallen() {
+    let mut fight = fight::<Open>([player(9), player(1).in_reserve()], [monster(1)]);
+    fight.run().battle.intervene(&mut (), |scene| scene.pierce(A, 100)).unwrap();
+    fight.battle.intervene(&mut (), |scene| scene.revive(A, 50)).unwrap();
+    assert_eq!(fight.run().battle.prompt().map(|it| (it.id(), it.question())), Some((A, None)));
+}
+
+#[test]
+fn a_replaced_entitys_turn_is_ordered_by_its_new_spd() {
+    for old_spd in [4, 6] {
+        let mut fight = fight::<Secret>([player(5)], [player(old_spd)]);
+        fight
+            .run()
+            .battle
+            .intervene(&mut (), |scene| scene.replace(B, player(5)).unwrap())
+            .unwrap();
+        assert!(fight.battle.waiting().map(Entity::id).eq([A, B]));
+    }
+}

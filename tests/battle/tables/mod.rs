@@ -1,5 +1,6 @@
 //! Move tables.
 
+mod combined;
 mod deeds;
 mod drawing;
 #[cfg(feature = "serde")]
