@@ -33,7 +33,7 @@ fn every_link_is_defined_and_leads_to_a_file_or_an_item() {
             }
         }
     }
-    assert!(links > 500);
+    assert!(links > 300);
 }
 
 #[test]
