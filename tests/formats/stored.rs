@@ -28,16 +28,23 @@ fn a_replay_of_format_2_is_checked_as_it_was_written_and_can_be_resumed() {
 }
 
 #[derive(Deserialize)]
-struct Slot {
-    battle: BattleEngine<Stock>,
-    replay: Replay<Stock>,
+pub struct Slot {
+    pub battle: BattleEngine<Stock>,
+    pub replay: Replay<Stock>,
 }
 
 #[derive(Deserialize)]
-struct Slots {
+pub struct Slots {
     plain: Slot,
     tagged: Screen,
     flat: Flat,
+}
+
+impl Slots {
+    pub fn all(self) -> [Slot; 3] {
+        let Self { plain, tagged: Screen::Fight(tagged), flat } = self;
+        [plain, tagged, flat.slot]
+    }
 }
 
 #[derive(Deserialize)]
@@ -65,8 +72,7 @@ fn battles_and_replays_in_other_formats_open_alone_and_inside_tag_and_flatten() 
         rmp_serde::from_slice(include_bytes!("../data/format-2/slot.msgpack")).unwrap(),
         postcard::from_bytes(include_bytes!("../data/format-2/slot.postcard")).unwrap(),
     ];
-    let unwrap = |Slots { plain, tagged: Screen::Fight(tagged), flat }| [plain, tagged, flat.slot];
-    for Slot { battle, replay } in wrapped.into_iter().flat_map(unwrap).chain(nameless) {
+    for Slot { battle, replay } in wrapped.into_iter().flat_map(Slots::all).chain(nameless) {
         let again: Replay<Stock> =
             postcard::from_bytes(&postcard::to_allocvec(&replay).unwrap()).unwrap();
         let ends = [battle, replay.play(&mut ()).unwrap(), again.play(&mut ()).unwrap()];

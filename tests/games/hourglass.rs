@@ -1,5 +1,5 @@
-//! A game on the timeline. `tests/data/format-2/timeline.*` are of this game, with waits that
-//! are not whole ticks and a Slow that ends in mid-fight.
+//! A game on the timeline. `tests/data/format-2/timeline.*` and `format-3/hourglass.*` are of this
+//! game, with waits that are not whole ticks and a Slow that ends in mid-fight.
 
 use miniboss::*;
 

@@ -1,4 +1,5 @@
 //! The games of the stored files `tests/data/format-2/pick-*`, from when a command could be `Pick`.
+//! `format-3/phases.replay` is one of those, resumed.
 
 use miniboss::*;
 

@@ -1,5 +1,7 @@
 //! Prints the events and checksums of random battles, and of each stored save played to its end.
 
+#[path = "../../../../../tests/games/carnival.rs"]
+mod carnival;
 #[path = "../../../../../tests/games/chaos.rs"]
 mod chaos;
 #[path = "../../../../../tests/games/hourglass.rs"]
@@ -16,9 +18,13 @@ mod pantry;
 mod picks;
 #[path = "../../../../../tests/games/schedules.rs"]
 mod schedules;
+#[allow(dead_code, reason = "its values come from the files")]
+#[path = "../../../../../tests/games/vault.rs"]
+mod vault;
 
 use std::{error::Error, fs, path::Path};
 
+use carnival::{InPlans, InRounds, Paced};
 use chaos::{Chaos, Choices};
 use host_arm64::{digest, introduce};
 use hourglass::Hourglass;
@@ -26,6 +32,7 @@ use miniboss::*;
 use museum::Museum;
 use pantry::Pantry;
 use picks::{PickPhases, PickRounds};
+use vault::Vault;
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
@@ -48,7 +55,8 @@ fn main() -> Fallible<()> {
     for format in names(&data)?.iter().filter(|name| name.starts_with("format-")) {
         for name in names(&data.join(format))? {
             let bytes = fs::read(data.join(format).join(&name))?;
-            println!("{format}/{name}: {}", stored(&name, &bytes)?);
+            let play = if format == "format-3" { of_format_3 } else { stored };
+            println!("{format}/{name}: {}", play(&name, &bytes)?);
         }
     }
     Ok(())
@@ -80,6 +88,27 @@ fn stored(name: &str, bytes: &[u8]) -> Fallible<String> {
         "values.replay" => resume::<Museum>(Replay::load(bytes)?.play(&mut Vec::new())?),
         // These test other crates' formats, and a depth that can no longer be saved.
         _ if name.starts_with("slot") || name == "deep.save" => Ok("not played".into()),
+        _ => Err(format!("the rules of {name} are not known here").into()),
+    }
+}
+
+/// These files' names begin with their game.
+fn of_format_3(name: &str, bytes: &[u8]) -> Fallible<String> {
+    fn open<R: Savable>(name: &str, bytes: &[u8]) -> Fallible<String> {
+        match name.rsplit('.').next() {
+            Some("save") => resume::<R>(BattleEngine::load(bytes)?),
+            Some("replay") => resume::<R>(Replay::load(bytes)?.play(&mut Vec::new())?),
+            _ => Ok("not played".into()),
+        }
+    }
+    match name.split(['-', '.']).next().unwrap_or(name) {
+        "hourglass" => open::<Hourglass>(name, bytes),
+        "paced" => open::<Paced>(name, bytes),
+        "phases" => open::<PickPhases>(name, bytes),
+        "planned" => open::<InPlans>(name, bytes),
+        "rounds" => open::<InRounds>(name, bytes),
+        "stock" | "slot" | "slots" | "encounter" => open::<Stock>(name, bytes),
+        "vault" => open::<Vault>(name, bytes),
         _ => Err(format!("the rules of {name} are not known here").into()),
     }
 }

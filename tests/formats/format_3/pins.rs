@@ -1,0 +1,45 @@
+//! What each stored battle came to in the release that wrote it, without going through a file.
+
+use miniboss::Outcome::*;
+
+use super::play::Figures;
+
+pub const PINS: &[(&str, Figures)] = &[
+    ("encounter.toml", (0x483f_4e82_2ff6_8cb0, PartyWon, 23, 0x36e9_b83b_546a_0454)),
+    ("hourglass.replay", (0x7d72_4d7d_7f25_c87f, PartyWon, 12, 0x7d72_4d7d_7f25_c87f)),
+    ("hourglass.save", (0xb9a7_4018_348c_c44d, PartyWon, 12, 0x7d72_4d7d_7f25_c87f)),
+    ("paced-asking.save", (0x1429_46d3_8c0f_22ad, PartyWon, 7, 0xaba6_1ff3_0598_a724)),
+    ("paced-carries.save", (0xe5f2_0fc1_4e5f_0de9, PartyWon, 7, 0x834e_026e_a23e_f0a9)),
+    ("paced-over.save", (0x7ecd_e237_6aaf_efd4, Draw, 5, 0x7ecd_e237_6aaf_efd4)),
+    ("paced.replay", (0x7ecd_e237_6aaf_efd4, Draw, 5, 0x7ecd_e237_6aaf_efd4)),
+    ("phases.replay", (0xb005_e288_276f_edd3, PartyWon, 5, 0xb005_e288_276f_edd3)),
+    ("planned-at-rest.save", (0x462a_6a0b_6d5f_7926, PartyWon, 8, 0x27a7_69f0_5e28_603e)),
+    ("planned-before-plans.save", (0xf941_9d80_bf63_50d5, PartyWon, 8, 0xb64d_83bc_1642_0cd4)),
+    ("planned-missed.save", (0x8c42_9f93_b479_c6b4, PartyWon, 8, 0x0aeb_a1b3_fed4_1312)),
+    ("planned-prompts.save", (0x2a42_af50_5461_585e, PartyWon, 9, 0xa4c9_b4cd_2ab4_e35a)),
+    ("planned-rival-view.save", (0x901e_8417_4495_8d0b, PartyWon, 8, 0xf488_6277_5e44_af7d)),
+    ("planned-view.save", (0x4c84_6e61_43d4_ac01, PartyWon, 8, 0x6f21_3b14_5c84_4932)),
+    ("planned.replay", (0x706c_af2f_d3c0_75cd, PartyWon, 9, 0x1ea1_54be_3ad5_22cf)),
+    ("rounds-after-round.save", (0xd832_7e31_b187_962a, PartyWon, 8, 0x5fab_f9be_f06e_4607)),
+    ("rounds-asking.save", (0xa0d7_e869_416f_05ab, PartyWon, 8, 0x8c10_e6bd_97d8_13b8)),
+    ("rounds-before-action.save", (0xd141_e7a9_b7f4_f2a4, PartyWon, 8, 0x0500_010f_83f8_8825)),
+    ("rounds-cut.save", (0x9605_1c81_81ce_3b17, PartyWon, 8, 0xe818_2324_fdca_cbe2)),
+    ("rounds-forfeit.save", (0x9e8e_54dc_67ca_e8fb, EnemiesWon, 3, 0x9e8e_54dc_67ca_e8fb)),
+    ("rounds-mid-move.save", (0xc4c4_dab0_5348_523d, PartyWon, 8, 0x0500_010f_83f8_8825)),
+    ("rounds-presences.save", (0x53cd_007e_d15b_85d2, PartyWon, 5, 0x4d2a_bfd9_a144_e841)),
+    ("rounds-put-off.save", (0x57c7_d393_20ee_ba9d, PartyWon, 8, 0x5fab_f9be_f06e_4607)),
+    ("rounds-view.save", (0x22a8_f33b_245b_b329, PartyWon, 8, 0x45fa_7a87_805a_20b3)),
+    ("rounds.replay", (0x1466_b901_d8fe_4a16, EnemiesWon, 3, 0x1466_b901_d8fe_4a16)),
+    ("stock-crowd.replay", (0xea38_48d5_87c4_2593, PartyWon, 7, 0xc3b5_c200_5a85_4e3b)),
+    ("stock-friendly.save", (0x34d4_42b7_51c9_3fe6, PartyWon, 23, 0x36e9_b83b_546a_0454)),
+    ("stock-idle.save", (0x4163_3847_e4d4_d489, PartyWon, 23, 0x36e9_b83b_546a_0454)),
+    ("stock-minibosses.replay", (0x6f0d_d023_de06_b3da, Fled, 9, 0x6f0d_d023_de06_b3da)),
+    ("stock-phase.save", (0xf21c_0814_68ff_c837, PartyWon, 23, 0x36e9_b83b_546a_0454)),
+    ("stock-sequence.save", (0xa1d3_542e_4d8d_ceed, PartyWon, 23, 0x36e9_b83b_546a_0454)),
+    ("stock-tables.replay", (0x36e9_b83b_546a_0454, PartyWon, 23, 0x36e9_b83b_546a_0454)),
+    ("stock-targetless.save", (0x8aac_18ec_444b_84a1, PartyWon, 3, 0x571d_5533_b7b0_7e73)),
+    ("the replay of slots.*", (0x4df0_e32c_19b2_72ec, EnemiesWon, 3, 0x4df0_e32c_19b2_72ec)),
+    ("vault-long.save", (0x59b1_0328_addc_e3b9, PartyWon, 5, 0x87cd_349d_ee8e_daca)),
+    ("vault.replay", (0x4175_1588_1018_54c4, PartyWon, 5, 0xe733_7f10_e600_403f)),
+    ("vault.save", (0x58cd_6eb6_d02a_d51d, PartyWon, 5, 0xe733_7f10_e600_403f)),
+];
