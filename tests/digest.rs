@@ -116,15 +116,15 @@ fn digest(battles: u64, start: Start, advance: Advance) -> u64 {
 
 #[test]
 fn battles_that_are_run_go_as_they_did() {
-    assert_eq!(digest(3_000, Choices::battle, RUN), 0x13ff_7db4_57e1_09db);
+    assert_eq!(digest(3_000, Choices::battle, RUN), 0xbea5_9447_4c5f_3d14);
 }
 
 #[test]
 fn battles_that_are_stepped_go_as_they_did() {
-    assert_eq!(digest(3_000, Choices::battle, STEP), 0xdf03_0071_9192_1b85);
+    assert_eq!(digest(3_000, Choices::battle, STEP), 0xd54a_7161_4162_9dd9);
 }
 
 #[test]
 fn crowded_battles_go_as_they_did() {
-    assert_eq!(digest(60, Choices::crowd, RUN), 0xdbae_b0a5_c6b2_a0fe);
+    assert_eq!(digest(60, Choices::crowd, RUN), 0x002e_9622_7e48_0cdd);
 }

@@ -277,8 +277,12 @@ impl<R: Rules> Ctx<'_, R> {
     }
 
     /// Like [`strike`](Self::strike), but marked as a counter. In reaction to a counter or a reflection
-    /// it does nothing, so that one blow does not set off another for ever.
+    /// it does nothing, so that one blow does not set off another for ever. Nor does an entity counter
+    /// itself, as for a blow that a mirror has turned back.
     pub fn counter(&mut self, target: EntityId, strike: impl Into<Strike>) -> Option<Dealt> {
+        if target == self.id() {
+            return None;
+        }
         self.strike_as(target, HitKind::Counter, strike.into())
     }
 

@@ -120,3 +120,10 @@ fn a_mirror_with_one_charge_turns_back_one_blow_of_a_flurry() {
     assert_eq!(fight.act(|ctx| _ = ctx.strike_times(B, BOLT, 3)).hp(), [69, 39]);
     assert_eq!(fight.facts()[1], StatusEnded(B, "Mirror"));
 }
+
+#[test]
+fn no_one_counters_a_blow_of_their_own_that_came_back() {
+    let mut fight = fight(QUIET, [player(99)], [dummy(99)]);
+    fight.act(|ctx| assert!(ctx.counter(A, 5).is_none() && ctx.counter(B, 5).is_some()));
+    assert_eq!(fight.facts(), [Countered { by: A, on: B, lost: 5, absorbed: 0 }]);
+}
