@@ -4,6 +4,7 @@
 //! out, as would one that depends on what a game's patch may change.
 
 use alloc::{boxed::Box, collections::BTreeMap, vec, vec::Vec};
+use core::any::TypeId;
 use core::{cmp::Reverse, iter};
 
 use super::{
@@ -96,11 +97,13 @@ impl<R: Rules, D: Clone> CompiledTable<R, D> {
 
     pub fn hears(&self) -> Listens {
         let rows = self.phases.iter().flat_map(|phase| &phase.rows);
-        // The end of a status, such as a charm, may give it a target again. So may an arrival, after
-        // a question has left it with no opponent.
-        let others = if can_ask::<R>() { Listens::EVERYONE } else { Listens::OWN };
-        let always = Listens::OWN.only(Listens::STATUSES_ENDED) | others.only(Listens::PRESENCE);
-        rows.fold(always, |all, row| all | hears(row))
+        // It may have a target again when a referee's charm ends, or a question brings an opponent in.
+        let has_referee = TypeId::of::<R::Referee>() != TypeId::of::<()>();
+        let charms = if has_referee { Listens::STATUSES_ENDED } else { Listens::NOTHING };
+        let arrivals = if can_ask::<R>() { Listens::EVERYONE } else { Listens::OWN };
+        rows.fold(Listens::OWN.only(charms) | arrivals.only(Listens::PRESENCE), |all, row| {
+            all | hears(row)
+        })
     }
 }
 

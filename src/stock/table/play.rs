@@ -390,8 +390,11 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         };
         if !(has_target && row.fits_hp(ctx.me()) && row.conditions_hold(ctx)) {
             self.draw(ctx);
-        } else if let Some(intent) = intent {
-            ctx.announce(row.as_it_stands(intent, ctx.me()));
+        } else if let Some(intent) = intent
+            && let new = row.as_it_stands(intent, ctx.me())
+            && new.strike != intent.strike
+        {
+            ctx.announce(new);
         }
     }
 

@@ -88,9 +88,11 @@ impl Condition {
 }
 
 /// The default target, unless that is an ally, as under a charm. A move would keep it past the charm.
-#[inline]
+#[inline(always)]
 pub(super) fn default_target<R: Rules>(ctx: &Ctx<'_, R>) -> Option<EntityId> {
-    ctx.default_target(ctx.me()).filter(|target| target.opposes(ctx.me())).map(Entity::id)
+    let me = ctx.me();
+    let target = ctx.default_target(me)?;
+    target.opposes(me).then_some(target.id())
 }
 
 /// Whether HP is at or below this share, as a threshold has it.
