@@ -101,11 +101,13 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> MoveTable<R, D> {
         is_over
     }
 
-    /// Starts a table that [`Ctx::replace`] has put in, since that runs no hook.
+    /// Starts a table that [`Ctx::replace`] has put in, since that runs no hook. It works on a clone, for
+    /// the reason that [`Play::aside`] gives.
     #[cold]
-    fn start_late(&mut self, ctx: &mut Ctx<'_, R>) {
+    fn start_late(mut self, ctx: &mut Ctx<'_, R>) -> TableProgress {
         self.begin(0, ctx);
         while self.leave_phase(ctx) {}
+        self.progress
     }
 }
 
@@ -162,7 +164,8 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
     #[inline(always)]
     fn turn_end(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
         if self.progress.turn == 0 {
-            return self.start_late(ctx);
+            self.progress = self.clone().start_late(ctx);
+            return;
         }
         self.play(
             #[inline(always)]

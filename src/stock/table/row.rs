@@ -251,7 +251,7 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Row<R, D> {
     }
 
     /// Finds its target and its power.
-    #[inline]
+    #[inline(always)]
     pub fn intent(&self, default: Option<EntityId>, ctx: &mut Ctx<'_, R>) -> Intent<R> {
         let mut intent = Intent::new(self.telegraph());
         intent.target = self.aim(default, ctx);
