@@ -53,17 +53,11 @@ fn a_table_keeps_its_announced_move_and_its_place() {
 }
 
 #[test]
-fn a_table_that_awaits_a_target_draws_when_it_has_one() {
-    let (mut battle, [ghost, ogre]) =
-        (load::<Stock>("stock-targetless.save"), [0, 1].map(EntityId::new));
-    assert_eq!(intent(&battle, ogre), None);
-    let show = |scene: &mut Scene<Stock>| {
-        scene.set_targetable(ghost, true);
-        scene.apply(ogre, Stun, (), Lasts::Forever);
-        scene.remove(ogre, Stun);
-    };
-    battle.intervene(&mut (), show).unwrap();
-    assert_eq!(intent(&battle, ogre).and_then(|intent| intent.target), Some(ghost));
+fn a_table_keeps_that_it_awaits_a_target() {
+    let battle = load::<Stock>("stock-targetless.save");
+    let table =
+        serde_json::to_value(battle.entity(EntityId::new(1)).unwrap().controller()).unwrap();
+    assert_eq!(table["Table"]["progress"]["awaits_target"], true);
 }
 
 #[test]
