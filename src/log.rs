@@ -78,7 +78,6 @@ impl<R: Rules> Sink<R> for CombatLog<R> {
                 Event::Announced { intent, .. } => intent.target.map(|id| name(id, cast).into()),
                 _ => None,
             };
-
             self.entries.push(LogEntry { round: cast.round(), text, aimed_at, event });
         }
     }

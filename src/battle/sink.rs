@@ -44,6 +44,8 @@ impl<R: Rules> Sink<R> for () {
 }
 
 impl<R: Rules> Sink<R> for Vec<Event<R>> {
+    // Otherwise the event is built on the stack and copied from there, which stalls the processor.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn record(&mut self, event: Event<R>, _: Cast<'_, R>) {
         // With growing out of the way, the engine keeps its figures in registers across a push.
         while self.len() == self.capacity() {

@@ -201,7 +201,7 @@ pub enum Merge<State> {
     Replace(State),
     /// This state, with the longer of the two durations.
     Combine(State),
-    /// This state, with the two durations added. Turns and rounds do not add, so of those the longer stays.
+    /// This state, with the two durations added. Of one in turns and one in rounds, the longer stays.
     Extend(State),
     /// No change, as when the held one is the stronger.
     Keep,

@@ -20,8 +20,9 @@ use crate::{
 type Totals = SmallVec<[Preview; INLINE]>;
 
 impl<R: Rules> Battle<R> {
-    /// Whether an entity holds the status of this [name](crate::Status::NAME), and neither its own turn nor the
-    /// present round will end that before it next acts. A controller that chooses its next move as a turn ends wants this.
+    /// Whether an entity holds the status of this [name](crate::Status::NAME), and neither its own turn
+    /// nor the present round will end that before it next acts. A controller that chooses its next move
+    /// as a turn ends wants this.
     pub fn will_hold(&self, entity: &Entity<R>, status: &str) -> bool {
         let bit = R::Effects::TABLE.position(status).map_or(0, |at| 1 << at);
         entity.effects.held() & bit != 0 && self.lasting(entity).held() & bit != 0

@@ -156,8 +156,8 @@ pub trait Referee<R: Rules> {
     ///
     /// What it leaves must not depend on the secrets. [`Rolls::shuffle`] sees to that for a pile, and
     /// [`Ctx::replace`](crate::Ctx::replace) for an entity.
-    /// [`Ctx::questions_mut`](crate::Ctx::questions_mut) reaches a secret in a question. The order of turns is no secret: it shows who is
-    /// faster.
+    /// [`Ctx::questions_mut`](crate::Ctx::questions_mut) reaches a secret in a question.
+    /// When each turn is due is no secret, so the order may show who is faster.
     fn conceal(viewer: Side, scene: &mut Scene<'_, R>) {}
 
     /// Which bearer of a status goes first at a [round's end](crate::Reacts::on_round_end): the

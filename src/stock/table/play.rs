@@ -89,26 +89,6 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> MoveTable<R, D> {
             play.draw(ctx);
         });
     }
-
-    /// Begins the next phase if this one is over, and returns whether it was.
-    fn leave_phase(&mut self, ctx: &mut Ctx<'_, R>) -> bool {
-        let phase = self.table.phases.get(usize::from(self.progress.phase));
-        let is_over = phase.is_some_and(|phase| phase.is_over(ctx.me()));
-        if is_over {
-            ctx.enter_phase();
-            self.begin(self.progress.phase + 1, ctx);
-        }
-        is_over
-    }
-
-    /// Starts a table that [`Ctx::replace`] has put in, since that runs no hook. It works on a clone, for
-    /// the reason that [`Play::aside`] gives.
-    #[cold]
-    fn start_late(mut self, ctx: &mut Ctx<'_, R>) -> TableProgress {
-        self.begin(0, ctx);
-        while self.leave_phase(ctx) {}
-        self.progress
-    }
 }
 
 impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for MoveTable<R, D> {
@@ -163,10 +143,6 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
 
     #[inline(always)]
     fn turn_end(&mut self, ctx: &mut Ctx<'_, R>) -> impl Ran {
-        if self.progress.turn == 0 {
-            self.progress = self.clone().start_late(ctx);
-            return;
-        }
         self.play(
             #[inline(always)]
             |play| play.end_turn(ctx),
@@ -174,7 +150,11 @@ impl<R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Controller<R> for Move
     }
 
     fn crossed(&mut self, ctx: &mut Ctx<'_, R>) {
-        if !self.leave_phase(ctx) {
+        let phase = self.table.phases.get(usize::from(self.progress.phase));
+        if phase.is_some_and(|phase| phase.is_over(ctx.me())) {
+            ctx.enter_phase();
+            self.begin(self.progress.phase + 1, ctx);
+        } else {
             self.play(|play| play.review(ctx));
         }
     }

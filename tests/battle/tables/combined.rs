@@ -64,6 +64,13 @@ type Cue = fn(&mut Scene<Game>, &Event<Game>);
 struct Stage;
 
 impl Director<Game> for Stage {
+    /// Springs a trap on an enemy whose name asks for it.
+    fn start(scene: &mut Scene<Game>) -> impl Ran {
+        if scene.entity(B).is_some_and(|one| one.name() == "Trapped") {
+            scene.damage(B, 60);
+        }
+    }
+
     fn react(scene: &mut Scene<Game>, event: &Event<Game>) -> impl Ran {
         (*scene.shared()).into_iter().for_each(|cue| cue(scene, event));
     }
@@ -181,17 +188,17 @@ fn a_status_that_ends_with_the_round_is_not_counted_on_for_the_next() {
 }
 
 #[test]
-fn a_table_that_is_put_in_by_replace_starts_and_keeps_its_phases() {
+fn a_table_that_is_put_in_by_replace_keeps_its_phases() {
     let table = MoveTable::new([hit("Club", 5)])
         .phase(Ratio::percent(50), MoveTable::new([hit("Frenzy", 20)]));
     // One is past the share already, and the other passes it in round 2.
-    for (hp, phase_after_one_round) in [(40, 2), (52, 1)] {
+    for (hp, phase_after_one_round, lost) in [(40, 2, 20 + 20), (52, 1, 3 + 20)] {
         let egg = Spawn::new("Egg", Stats::new(100, 1, 0, 5));
         let mut fight = fight([hero(100).controller(Player)], [egg]);
         let hatch = |scene: &mut Scene<Game>| scene.replace(B, boss(table.clone()).hp(hp));
         fight.run().battle.intervene(&mut (), hatch).unwrap().unwrap();
         assert_eq!(fight.command(Action::Attack(B)).run().get(B).phase(), phase_after_one_round);
-        assert_eq!(fight.command(Action::Attack(B)).run().hp()[0], 100 - 3 - 20);
+        assert_eq!(fight.command(Action::Attack(B)).run().hp()[0], 100 - lost);
     }
 }
 
@@ -207,4 +214,13 @@ fn an_answer_does_not_shift_the_count_of_turns() {
     let table = MoveTable::new([hit("Jab", 1)]).phase(Ratio::percent(50), later);
     let setup = || Setup::new(Game, [hero(100)], [boss(table.clone())]).shared(Some(cue));
     assert_eq!([3, 4].map(|rounds| hp_after(rounds, setup())[0]), [97, 47]);
+}
+
+#[test]
+fn a_blow_before_a_table_starts_begins_the_next_phase_once() {
+    let table = MoveTable::new([hit("Club", 5)])
+        .phase(Ratio::percent(50), MoveTable::new([hit("Frenzy", 20)]));
+    let setup = Setup::new(Game, [hero(100)], [boss(table).name("Trapped")]);
+    let mut fight = Fight::of(setup.round_limit(1));
+    assert_eq!((fight.run().hp()[0], fight.get(B).phase()), (80, 2));
 }
