@@ -7,14 +7,7 @@ use std::{convert::Infallible, fmt};
 use miniboss::{moves::OwnDeed, *};
 use serde::{Deserialize, Serialize};
 
-use crate::vault::{Alarm, Trap};
-
-macro_rules! stored {
-    ($($item:item)*) => {$(
-        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-        $item
-    )*};
-}
+use crate::vault::{Alarm, Trap, stored};
 
 stored! {
     #[derive(Copy)]

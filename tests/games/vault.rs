@@ -16,6 +16,7 @@ macro_rules! stored {
         $item
     )*};
 }
+pub(crate) use stored;
 
 stored! {
     #[allow(clippy::type_complexity, reason = "the types are what is stored")]

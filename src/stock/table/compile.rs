@@ -4,8 +4,7 @@
 //! out, as would one that depends on what a game's patch may change.
 
 use alloc::{boxed::Box, collections::BTreeMap, vec, vec::Vec};
-use core::any::TypeId;
-use core::{cmp::Reverse, iter};
+use core::{any::TypeId, cmp::Reverse, iter};
 
 use super::{
     Amount, Move, OwnDeed, Target,
@@ -51,6 +50,12 @@ pub(crate) struct CompiledPhase<R: Rules, D> {
 }
 
 impl<R: Rules, D> CompiledPhase<R, D> {
+    /// The next share of HP at which a condition changes, of those that are ahead, or the phase ends.
+    pub fn threshold(&self, is_ahead: impl Fn(Ratio) -> bool) -> Ratio {
+        let ahead = self.hp_thresholds.iter().find(|&&share| is_ahead(share));
+        ahead.map_or(self.ends_at, |&share| share.max(self.ends_at))
+    }
+
     pub fn is_over(&self, me: &Entity<R>) -> bool {
         self.ends_at != Ratio::ZERO && is_within(me, self.ends_at)
     }

@@ -170,9 +170,7 @@ impl<R: Rules, D: Clone> MoveTable<R, D> {
     pub(super) fn of(source: Source<R, D>) -> Self {
         let table = Shared(Some(Arc::new(CompiledTable::new(source))));
         // `start` sets this too, but `Ctx::replace` puts a controller in without starting it.
-        let threshold = table.phases.first().map_or(Ratio::ZERO, |phase| {
-            phase.hp_thresholds.iter().fold(phase.ends_at, |highest, &share| highest.max(share))
-        });
+        let threshold = table.phases.first().map_or(Ratio::ZERO, |phase| phase.threshold(|_| true));
         let progress = TableProgress { threshold, ..TableProgress::default() };
         Self { hears: table.hears(), table, progress }
     }

@@ -329,11 +329,8 @@ impl<'a, R: Rules<Telegraph: From<Telegraph>>, D: OwnDeed<R>> Play<'a, R, D> {
         }
     }
 
-    /// Sets the threshold to the next share of HP at which a condition changes, or the phase ends.
     fn watch_hp(&mut self, ctx: &Ctx<'_, R>) {
-        let ahead = self.phase.hp_thresholds.iter().find(|&&share| !is_within(ctx.me(), share));
-        self.progress.threshold =
-            ahead.map_or(self.phase.ends_at, |&share| share.max(self.phase.ends_at));
+        self.progress.threshold = self.phase.threshold(|share| !is_within(ctx.me(), share));
     }
 
     /// Checks the drawn move against the battle as it now is. An urgent move takes its place. If its
